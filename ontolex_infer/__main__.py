@@ -1,0 +1,4 @@
+from ontolex_infer.cli.main import main
+
+if __name__ == "__main__":
+    main()

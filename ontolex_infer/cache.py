@@ -1,0 +1,95 @@
+"""A disposable cache of tables. Stale, damaged or read-only, it never changes a result."""
+
+import hashlib
+import io
+import json
+import os
+import time
+import zipfile
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+from platformdirs import user_cache_path
+
+from ontolex_infer.errors import Error
+from ontolex_infer.files import StrPath, replacing, unreadable
+
+Tables = dict[str, pl.DataFrame]
+
+MOST_BYTES = 4 << 30
+SETTLED_SECONDS = 2  # A file changed this lately could change again with the same time stamp.
+
+
+def folder() -> Path:
+    return Path(os.environ.get("ONTOLEX_INFER_CACHE") or user_cache_path("ontolex-infer"))
+
+
+def key(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:40]
+
+
+@cache
+def code_key(*paths: Path) -> str:
+    """A key for the code and queries under `paths`, so that a change to them outdates what they made."""
+    files = sorted(file for path in paths for file in (path, *path.rglob("*")) if file.suffix in (".py", ".rq"))
+    return key(pl.__version__, [file.read_text(encoding="utf-8") for file in files])
+
+
+def checksum(path: StrPath, *, remember: bool = True) -> str:
+    """The file's SHA-256, remembered for as long as the file system says that the file is untouched."""
+    try:
+        with Path(path).open("rb") as file:
+            state = os.fstat(file.fileno())
+            name = key(Path(path).resolve(), state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns)
+            # Only POSIX has a change time that programs cannot set.
+            settled = time.time() - state.st_ctime > SETTLED_SECONDS and os.name == "posix"
+            remember = remember and settled and state.st_size > 1 << 20
+            if remember and (known := fetch(name)):
+                return str(known["file"].item())
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if remember:
+        keep(name, {"file": pl.DataFrame({"checksum": [digest]})})
+    return digest
+
+
+def fetch(name: str) -> Tables | None:
+    """The tables kept under `name`. They lie in a zip, whose checksums reveal any damage."""
+    path = folder() / "tables" / f"{name}.zip"
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if archive.comment != _seal(name, archive.namelist()):
+                return None
+            tables = {member: pl.read_ipc(io.BytesIO(archive.read(member))) for member in archive.namelist()}
+    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile, pl.exceptions.PolarsError):
+        return None
+    with suppress(OSError):
+        os.utime(path)
+    return tables
+
+
+def keep(name: str, tables: Tables) -> None:
+    path = folder() / "tables" / f"{name}.zip"
+    with suppress(OSError, Error):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+            archive.comment = _seal(name, list(tables))
+            for member, table in tables.items():
+                archive.writestr(member, table.write_ipc(None, compression="lz4").getbuffer())
+        _drop_least_used(path.parent)
+
+
+def _seal(name: str, members: list[str]) -> bytes:
+    return key(name, members).encode()
+
+
+def _drop_least_used(tables: Path) -> None:
+    held = 0
+    for state, path in sorted(((path.stat(), path) for path in tables.iterdir()), key=lambda item: -item[0].st_mtime):
+        held += state.st_size
+        if held > MOST_BYTES:
+            path.unlink()

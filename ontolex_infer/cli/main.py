@@ -1,0 +1,51 @@
+"""The `ontolex-infer` command. Each subcommand imports its work when it runs, so that help is quick."""
+
+import signal
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ontolex_infer.errors import Error
+from ontolex_infer.version import __version__
+
+COMMANDS = (
+    *("enrich", "lookup", "inspect", "convert", "query"),
+    *("evaluate", "train", "audit"),
+    *("embed", "cognates", "align"),
+    *("serve", "review", "publish"),
+)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"{__package__}.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory. Try fewer inputs, or ONTOLEX_INFER_WORKERS=1.") from error
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="ontolex-infer")
+def commands() -> None:
+    """Infer the missing translations in bilingual dictionaries, and publish them as OntoLex-Lemon.
+
+    Start with: ontolex-infer enrich input.ttl -o out.ttl
+    """
+
+
+def main() -> None:
+    # A polite kill unwinds as Ctrl-C does, so that no half-written file stays.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    commands(prog_name="ontolex-infer")

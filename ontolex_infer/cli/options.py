@@ -1,0 +1,96 @@
+"""The arguments and options that several commands share, so that they agree."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ontolex_infer.formats import READABLE
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+SCORE = click.FloatRange(0, 1)
+
+
+def _vector_files(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    files = {}
+    for value in values:
+        language, _, path = value.partition("=")
+        if not path:
+            raise click.BadParameter(f'"{value}" is not LANG=FILE, as in en=glove.txt')
+        if language in files:
+            raise click.BadParameter(f"{language} is given twice. Give one file for each language.")
+        files[language] = path
+    return files
+
+
+def _gathered(name: str, options: dict[str, Decorator]) -> Decorator:
+    """Add these options to a command, which gets their values in one dictionary, as the argument `name`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gather(**given: Any) -> None:
+            values = {key: given.pop(key) for key in options}
+            command(**given, **{name: values})
+
+        decorated: Command = gather
+        for option in reversed(options.values()):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+_READING: dict[str, Decorator] = {
+    "format": click.option(
+        "--from", "format", type=click.Choice(READABLE), metavar="FORMAT",
+        help=f"The inputs' format, where the suffix does not say: {', '.join(READABLE)}.",
+    ),
+    "languages": click.option(
+        "--languages", nargs=2, metavar="LANG LANG", help="The two languages of files that do not name them."
+    ),
+    "encoding": click.option("--encoding", metavar="NAME", help="The tables' encoding, such as cp1250."),
+    "concepts": click.option("--concepts", is_flag=True, help="Count words that share a concept as translations."),
+    "extract": click.option(
+        "--extract", type=FILE, multiple=True, metavar="Q.rq", help="A query for an RDF dialect of your own."
+    ),
+    "named_graph": click.option("--graph", "named_graph", metavar="IRI", help="The named graph to read at endpoints."),
+    "skip_invalid": click.option("--skip-invalid", is_flag=True, help="Read past invalid statements, and count them."),
+    "trust_scored": click.option("--trust-scored", is_flag=True, help="Count machine-scored translations as known."),
+    "cache": click.option("--no-cache", "cache", flag_value=False, default=True, help="Leave the cache alone."),
+}  # fmt: skip
+
+_METHOD: dict[str, Decorator] = {
+    "pivot": click.option("--pivot", metavar="LANG", help="The one pivot language, for otic and paths."),
+    "model": click.option("--model", type=FILE, help="A model from `train`, in place of the shipped one."),
+    "vectors": click.option(
+        "--vectors", multiple=True, metavar="LANG=FILE", callback=_vector_files, help="Word vectors. Repeatable."
+    ),
+    "encoder": click.option(
+        "--encoder", metavar="NAME", help="A multilingual model or its folder, such as sentence-transformers/LaBSE."
+    ),
+    "neighbours": click.option(
+        "--neighbours", type=click.IntRange(1), metavar="N", help="Nearest words to consider for each headword."
+    ),
+    "extensions": click.option(
+        "--extension", "extensions", multiple=True, metavar="NAME", help="A step beyond the published projection."
+    ),
+}  # fmt: skip
+
+inputs = click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+review = click.option("--review", type=FILE, metavar="DECISIONS", help="A file of review decisions.")
+reading = _gathered("reading", _READING)  # For `load(inputs, **reading)`.
+
+
+def method_settings(*names: str) -> Decorator:
+    """The named method options, or all of them, for `Options(**settings)`."""
+    return _gathered("settings", {name: _METHOD[name] for name in names or _METHOD})
+
+
+def output(help: str, *, metavar: str = "OUT") -> Decorator:
+    return click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar=metavar, help=help)

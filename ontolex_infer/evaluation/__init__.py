@@ -1,0 +1,1 @@
+"""Measuring a method against a gold dictionary, and auditing the gold."""

@@ -1,0 +1,90 @@
+"""Opening compressed files, and replacing files all at once."""
+
+import bz2
+import gzip
+import lzma
+import os
+import secrets
+import shutil
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from typing import IO, Any, BinaryIO
+
+from ontolex_infer.errors import Error, InputError
+
+StrPath = str | os.PathLike[str]
+
+# No name and no time in a gzip header, so that a rerun gives the same bytes.
+COMPRESSIONS: dict[str, Callable[[IO[bytes], str], Any]] = {
+    ".gz": lambda raw, mode: gzip.GzipFile("", mode, 4, raw, mtime=0),
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+READ_FAILURES = (OSError, EOFError, lzma.LZMAError, zlib.error)
+
+
+def plain_name(name: StrPath) -> PurePath:
+    """The file's name without its compression suffix.
+
+    >>> plain_name("dumps/en-es.ttl.gz").name
+    'en-es.ttl'
+    """
+    path = PurePath(name)
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
+def through_compression(raw: IO[bytes], name: StrPath, mode: str) -> Any:
+    """The stream itself, or wrapped in the compression that `name` ends in."""
+    wrap = COMPRESSIONS.get(PurePath(name).suffix.lower())
+    return wrap(raw, mode) if wrap else raw
+
+
+def unreadable(name: object, error: BaseException) -> InputError:
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(name, f"{error.strerror.lower()}. Check the path and its permissions.")
+    return InputError(name, f"it is damaged or cut short ({error}). Fetch or pack it again.")
+
+
+@contextmanager
+def reading(path: StrPath) -> Iterator[BinaryIO]:
+    """Open a plain or compressed file. A failure to read it becomes an InputError."""
+    try:
+        with Path(path).open("rb") as raw, through_compression(raw, path, "rb") as stream:
+            yield stream
+    except READ_FAILURES as error:
+        raise unreadable(path, error) from error
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """Write a file, compressed if its name says so. The old one stays whole until the new one is."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise Error(f"cannot write {path}: it is a folder or a device. Name a file.")
+        with draft.open("xb") as raw:
+            stream = through_compression(raw, path, "wb")
+            try:
+                yield stream
+            finally:
+                if stream is not raw:
+                    stream.close()
+            raw.flush()
+            os.fsync(raw.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        raise Error(f"cannot write {path}: {reason}. Check the folder and its free space.") from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def refuse_overwriting(output: StrPath, inputs: list[StrPath]) -> None:
+    if Path(output).exists() and any(Path(path).exists() and Path(output).samefile(path) for path in inputs):
+        raise Error(f"{output} is also an input, and would be overwritten. Choose another output.")

@@ -1,0 +1,1 @@
+"""Words and translations as integer arrays, and the one scheme that names them."""

@@ -1,0 +1,204 @@
+"""The translation graph: numbered words, and the translations between them."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ontolex_infer.graph.spelling import clean_text, fold_all
+
+Ids = NDArray[np.int32]
+LanguagePair = tuple[str, str]
+
+WORD_KEY = ["language", "lemma", "pos"]
+WORD_DETAILS = ["entry", "form", "tags", "glosses", "examples"]
+SCORED = pl.Schema({"source": pl.Int32, "target": pl.Int32, "score": pl.Float32})
+
+
+class Word(NamedTuple):
+    """A lemma, its LexInfo part of speech ("" for none) and its BCP 47 language."""
+
+    lemma: str
+    pos: str
+    language: str
+
+
+class Source(NamedTuple):
+    """An input, for provenance. An endpoint or an rdflib graph has no checksum."""
+
+    name: str
+    checksum: str | None = None
+    licences: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TranslationGraph:
+    """A word's id is its row in `words`. Rows are sorted by WORD_KEY, so each language is one span of ids.
+
+    words:   WORD_KEY, `folded` (the lemma in lower-case ASCII) and WORD_DETAILS, which may be null: the input's
+             entry and form IRIs, Apertium's tags joined by dots, and glosses and examples, one a line.
+    edges:   the known translations, as sorted and distinct rows of (lower id, higher id).
+    scored:  machine-scored translations that were read back in, as SCORED. They are not evidence.
+    skipped: how much of the input was left out, by reason.
+    """
+
+    words: pl.DataFrame
+    edges: Ids
+    scored: pl.DataFrame = field(default_factory=SCORED.to_frame)
+    sources: tuple[Source, ...] = ()
+    skipped: Mapping[str, int] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<TranslationGraph: {len(self.edges):,} translations in {len(self.spans)} languages>"
+
+    @cached_property
+    def spans(self) -> dict[str, slice]:
+        """Each language, in alphabetical order, with its ids."""
+        spans, start = {}, 0
+        for count, language in self.words["language"].rle().struct.unnest().iter_rows():
+            spans[language] = slice(start, start + count)
+            start += count
+        return spans
+
+    @property
+    def languages(self) -> list[str]:
+        return list(self.spans)
+
+    @cached_property
+    def language_codes(self) -> Ids:
+        """For each word, the place of its language in `languages`."""
+        sizes = [span.stop - span.start for span in self.spans.values()]
+        return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+
+    @cached_property
+    def pos_codes(self) -> Ids:
+        """For each word, a number for its part of speech, 0 for none. It means nothing outside this graph."""
+        names = pl.Enum(sorted({"", *self.words["pos"].unique()}))
+        return self.words["pos"].cast(names).to_physical().to_numpy().astype(np.int32)
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        """The symmetric matrix of known translations, with ones as float32."""
+        ones, size = np.ones(len(self.edges), np.float32), len(self.words)
+        upper = sparse.csr_array((ones, (self.edges[:, 0], self.edges[:, 1])), shape=(size, size))
+        return (upper + upper.T).tocsr()
+
+    @cached_property
+    def dictionaries(self) -> dict[LanguagePair, int]:
+        """The number of known translations for each pair of languages, both in alphabetical order."""
+        return self.count_by_languages(self.edges)
+
+    def count_by_languages(self, edges: Ids) -> dict[LanguagePair, int]:
+        names = self.languages
+        codes = self.language_codes[edges]
+        cells = np.minimum(codes[:, 0], codes[:, 1]) * len(names) + np.maximum(codes[:, 0], codes[:, 1])
+        counts = np.bincount(cells)
+        return {(names[at // len(names)], names[at % len(names)]): int(counts[at]) for at in np.flatnonzero(counts)}
+
+    @cached_property
+    def linked(self) -> dict[str, set[str]]:
+        """For each language, those that it shares a dictionary with."""
+        linked: dict[str, set[str]] = {language: set() for language in self.spans}
+        for first, second in self.dictionaries:
+            linked[first].add(second)
+            linked[second].add(first)
+        return linked
+
+    def distances(self, language: str) -> dict[str, int]:
+        """The fewest dictionaries that lead from `language` to each language that it reaches."""
+        distances, frontier, steps = {}, {language}, 0
+        while frontier:
+            distances |= dict.fromkeys(sorted(frontier), steps)
+            frontier = {other for near in frontier for other in self.linked.get(near, ())} - distances.keys()
+            steps += 1
+        return distances
+
+    def word(self, word_id: int) -> Word:
+        return Word(*(self.words[column][int(word_id)] for column in Word._fields))
+
+    def find(self, lemma: str, language: str | None = None) -> list[int]:
+        """The ids of the words with exactly this lemma."""
+        lemma, lemmas = clean_text(lemma), self.words["lemma"]
+        found: list[int] = []
+        for name, span in self.spans.items():
+            if language in (None, name):
+                bounds = span.start, span.stop
+                found += range(bisect_left(lemmas, lemma, *bounds), bisect_right(lemmas, lemma, *bounds))
+        return found
+
+    def translations_of(self, word_id: int) -> Ids:
+        start, stop = self.adjacency.indptr[word_id : word_id + 2]
+        return np.asarray(self.adjacency.indices[start:stop], np.int32)
+
+    def edges_between(self, source: str, target: str) -> Ids:
+        """One dictionary's translations, as rows of (source id, target id)."""
+        low, high = sorted((source, target))
+        if (low, high) not in self.dictionaries:
+            return self.edges[:0]
+        start, stop = (bisect_left(self.edges[:, 0], at) for at in (self.spans[low].start, self.spans[low].stop))
+        rows = self.edges[start:stop]
+        rows = rows[(rows[:, 1] >= self.spans[high].start) & (rows[:, 1] < self.spans[high].stop)]
+        return rows if low == source else rows[:, ::-1]
+
+    def same_pos(self, sources: Ids, targets: Ids) -> NDArray[np.bool_]:
+        """Which pairs agree in part of speech. A word without one agrees with any."""
+        left, right = self.pos_codes[sources], self.pos_codes[targets]
+        return np.asarray((left == right) | (left == 0) | (right == 0))
+
+    def without(self, source: str, target: str) -> Self:
+        """The graph as if that dictionary had never been read. Words are numbered anew."""
+        return self.only(pair for pair in self.dictionaries if set(pair) != {source, target})
+
+    def only(self, dictionaries: Iterable[LanguagePair]) -> Self:
+        """The graph of just these dictionaries. Words are numbered anew."""
+        place = {language: code for code, language in enumerate(self.spans)}
+        wanted = np.zeros((len(place), len(place)), bool)
+        for first, second in dictionaries:
+            wanted[place[first], place[second]] = wanted[place[second], place[first]] = True
+        return self.keeping(wanted[self.language_codes[self.edges[:, 0]], self.language_codes[self.edges[:, 1]]])
+
+    def keeping(self, edge_mask: NDArray[np.bool_]) -> Self:
+        """The graph of just these edges and their words, which are numbered anew."""
+        edges = self.edges.compress(edge_mask, axis=0)
+        used = np.zeros(len(self.words), bool)
+        used[edges.ravel()] = True
+        new_ids = np.cumsum(used, dtype=np.int32) - 1
+        return replace(self, words=self.words.filter(used), edges=new_ids[edges], scored=SCORED.to_frame())
+
+    def with_words(self, words: pl.DataFrame) -> Self:
+        """The graph with these words (WORD_KEY, clean) too, without translations. Words are numbered anew."""
+        added = words.select(WORD_KEY).unique().join(self.words, on=WORD_KEY, how="anti")
+        if added.is_empty():
+            return self
+        added = added.with_columns(folded=fold_all(added["lemma"]))
+        merged = pl.concat([self.words.with_row_index("old"), added], how="diagonal").sort(WORD_KEY)
+        new_ids = merged["old"].is_not_null().arg_true().cast(pl.Int32).to_numpy()
+        scored = self.scored.with_columns(
+            pl.Series(side, new_ids[self.scored[side].to_numpy()]) for side in ("source", "target")
+        )
+        return replace(self, words=merged.drop("old"), edges=new_ids[self.edges], scored=scored)
+
+    def with_edges(self, edges: Ids) -> Self:
+        """The graph with these translations known too. Ids stay."""
+        return replace(self, edges=distinct_edges(np.concatenate([self.edges, edges])))
+
+    def ids_of(self, words: pl.DataFrame) -> pl.Series:
+        """The id of each row's word (WORD_KEY), or null where the graph lacks it."""
+        numbered = self.words.select(WORD_KEY).with_row_index("id")
+        return words.select(WORD_KEY).join(numbered, on=WORD_KEY, how="left", maintain_order="left")["id"].cast(pl.Int32)
+
+
+def edge_keys(first: Ids, second: Ids) -> NDArray[np.int64]:
+    """One number for each pair of words, the same in either direction."""
+    return np.asarray(np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second))
+
+
+def distinct_edges(pairs: Ids) -> Ids:
+    keys = pl.Series(edge_keys(pairs[:, 0], pairs[:, 1])).sort().unique(maintain_order=True).to_numpy()
+    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32)

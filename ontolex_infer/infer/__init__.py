@@ -1,0 +1,1 @@
+"""From a graph to scored translations: the methods, and what runs them."""

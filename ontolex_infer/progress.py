@@ -1,0 +1,27 @@
+"""How long jobs say where they are. The library never prints: the command line listens."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+
+Advance = Callable[[float], None]
+Listener = Callable[[str, float | None], AbstractContextManager[Advance]]
+
+log = logging.getLogger("ontolex_infer")
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def task(description: str, total: float | None = None) -> AbstractContextManager[Advance]:
+    """Open a task. The context gives a function to call with each amount done."""
+    listener = _listener.get()
+    return listener(description, total) if listener else nullcontext(lambda amount: None)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

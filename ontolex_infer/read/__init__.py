@@ -1,0 +1,1 @@
+"""From files, archives and endpoints to the translation graph."""
