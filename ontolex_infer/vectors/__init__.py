@@ -1,0 +1,1 @@
+"""Word vectors: their files, nearest neighbours, projection through dictionaries, and alignment."""
