@@ -69,12 +69,18 @@ def read_vectors(path: StrPath, *, wanted: Collection[str] | None = None, limit:
     ranks: dict[str, int] = {}
 
     def kept(rows: Iterable[_Row]) -> Iterator[_Row]:
+        garbled = 0
         for rank, row in enumerate(islice(rows, limit)):
-            # word2vec cuts long words in the middle of a character.
-            word = unicodedata.normalize("NFC", row.token.decode(errors="replace"))
+            try:
+                word = unicodedata.normalize("NFC", row.token.decode())
+            except UnicodeDecodeError:  # word2vec cuts long words in the middle of a character.
+                garbled += 1
+                continue
             if (wanted is None or word in wanted) and word not in ranks:
                 ranks[word] = rank
                 yield row
+        if garbled:
+            progress.log.warning(f"{path}: left out {garbled:,} words that are not UTF-8. If many, convert the file.")
 
     with progress.task(f"Reading {PurePath(path).name}"), reading(path) as stream:
         layout = _layout(io.BufferedReader(stream, LONGEST_LINE), path)  # type: ignore[type-var]
@@ -84,8 +90,6 @@ def read_vectors(path: StrPath, *, wanted: Collection[str] | None = None, limit:
             if len(faulty := np.flatnonzero(~np.isfinite(parts[-1]).all(axis=1))):
                 problem = "this row has a value that is not a finite number. Mend or remove the row."
                 raise InputError(path, problem, batch[faulty[0]].line)
-    if garbled := sum("\ufffd" in word for word in ranks):
-        progress.log.warning(f"{path}: {garbled:,} words are not valid UTF-8. If that is many, convert the file.")
     return Vectors(list(ranks), np.concatenate(parts), np.fromiter(ranks.values(), np.int32, len(ranks)))
 
 

@@ -1,5 +1,6 @@
 """Exact nearest neighbours, by matrix products over tiles of a fixed size."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -34,11 +35,17 @@ def nearest(queries: Matrix, keys: Matrix, k: int) -> Neighbours:
     >>> nearest(unit([[1, 0.1]]), unit([[0, 1], [1, 0], [1, 1]]), 2).rows
     array([[1, 2]])
     """
-    k = min(k, len(keys))
-    found = Neighbours(np.empty((len(queries), k), np.intp), np.empty((len(queries), k), np.float32))
-    for start in range(0, len(queries) if k else 0, QUERIES_AT_ONCE):
-        block = slice(start, start + QUERIES_AT_ONCE)
-        found.rows[block], found.scores[block] = _nearest_in_block(queries[block], keys, k)
+    return best_scoring(lambda block, tile: queries[block] @ keys[tile].T, len(queries), len(keys), k)
+
+
+def best_scoring(score: Callable[[slice, slice], Matrix], queries: int, keys: int, k: int) -> Neighbours:
+    """Like `nearest`, by any finite measure: `score` gives the table for a slice of queries and a slice of keys."""
+    k = min(k, keys)
+    found = Neighbours(np.empty((queries, k), np.intp), np.empty((queries, k), np.float32))
+    for start in range(0, queries if k else 0, QUERIES_AT_ONCE):
+        block = slice(start, min(start + QUERIES_AT_ONCE, queries))
+        tiles = ((at, score(block, slice(at, at + KEYS_AT_ONCE))) for at in range(0, keys, KEYS_AT_ONCE))
+        found.rows[block], found.scores[block] = _best_in_tiles(tiles, block.stop - start, k)
     return found
 
 
@@ -60,12 +67,12 @@ def nearest_by_csls(queries: Matrix, keys: Matrix, k: int, key_hubness: Matrix |
     return Neighbours(rows, scores - hubness(queries, keys)[:, None])
 
 
-def _nearest_in_block(queries: Matrix, keys: Matrix, k: int) -> Neighbours:
+def _best_in_tiles(tiles: Iterable[tuple[int, Matrix]], queries: int, k: int) -> Neighbours:
     """Ranking every product would cost more than computing it, so only the most promising groups are looked into."""
-    lines = np.repeat(np.arange(len(queries)), k)
-    best = Neighbours(np.zeros((len(queries), k), np.intp), np.full((len(queries), k), -np.inf, np.float32))
-    for start in range(0, len(keys), KEYS_AT_ONCE):
-        groups = _in_groups(queries @ keys[start : start + KEYS_AT_ONCE].T)
+    lines = np.repeat(np.arange(queries), k)
+    best = Neighbours(np.zeros((queries, k), np.intp), np.full((queries, k), -np.inf, np.float32))
+    for start, tile in tiles:
+        groups = _in_groups(tile)
         peaks, width = groups.max(axis=1), groups.shape[2]
         # A key must beat the kth so far, and cannot be among the best if k groups peak above it.
         floor = np.nextafter(best.scores[:, -1], np.inf)
@@ -83,11 +90,11 @@ def _nearest_in_block(queries: Matrix, keys: Matrix, k: int) -> Neighbours:
     return best
 
 
-def _in_groups(products: Matrix) -> Matrix:
+def _in_groups(tile: Matrix) -> Matrix:
     """Indexed by query, member and group."""
-    if missing := -products.shape[1] % GROUP_SIZE:
-        products = np.concatenate([products, np.full((len(products), missing), -np.inf, np.float32)], axis=1)
-    return products.reshape(len(products), GROUP_SIZE, -1)
+    if missing := -tile.shape[1] % GROUP_SIZE:
+        tile = np.concatenate([tile, np.full((len(tile), missing), -np.inf, np.float32)], axis=1)
+    return tile.reshape(len(tile), GROUP_SIZE, -1)
 
 
 def _best_of_each_line(lines: Rows, rows: Rows, scores: Matrix, k: int) -> Neighbours:

@@ -1,0 +1,101 @@
+"""Carrying one language's vectors through the dictionaries to every other (Donandt and Chiarcos 2019).
+
+Each matrix here has a row for every word of the graph, which is zero while the word has no vector.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.vectors.neighbours import Matrix, unit
+
+# The steps beyond the paper, in the order that they are taken.
+EXTENSIONS = WHITEN, MATRIX, FILL_GAPS, ALL_DICTIONARIES = "whiten", "matrix", "fill-gaps", "all-dictionaries"
+ROUNDS = 3
+RIDGE = 0.1
+
+
+class Reference(NamedTuple):
+    """A language of the graph, and a row for each of its words."""
+
+    language: str
+    vectors: Matrix
+
+
+def project(graph: TranslationGraph, references: Sequence[Reference], extensions: Collection[str] = ()) -> Matrix:
+    """A vector for each word. Several references are concatenated, or with MATRIX mapped into the first."""
+    if WHITEN in extensions:
+        references = [Reference(language, whitened(vectors)) for language, vectors in references]
+    projected, mapped = (references[:1], references[1:]) if MATRIX in extensions else (references, [])
+    parts = []
+    for reference in projected:
+        vectors = by_levels(graph, reference)
+        for other in mapped:
+            vectors = with_mapped(graph, vectors, other)
+        if FILL_GAPS in extensions:
+            vectors = with_gaps_filled(graph, vectors)
+        if ALL_DICTIONARIES in extensions:
+            vectors = through_all_dictionaries(graph, vectors)
+        parts.append(vectors)
+    return parts[0] if len(parts) == 1 else np.hstack([unit(part) for part in parts])
+
+
+def by_levels(graph: TranslationGraph, reference: Reference) -> Matrix:
+    """As published: a word is the sum of its translations in the languages that are nearer to the reference."""
+    vectors = np.zeros((len(graph.words), reference.vectors.shape[1]), np.float32)
+    vectors[graph.spans[reference.language]] = reference.vectors
+    distances = graph.distances(reference.language)
+    for level in range(1, max(distances.values()) + 1):
+        spans = [graph.spans[language] for language, distance in distances.items() if distance == level]
+        # All sums are taken before any is stored, as the languages of one level must not see each other.
+        for span, sums in [(span, graph.adjacency[span] @ vectors) for span in spans]:
+            vectors[span] = sums
+    return vectors
+
+
+def whitened(vectors: Matrix) -> Matrix:
+    """Centred, and spread evenly over all directions, so that words of one topic no longer look alike."""
+    placed = vectors.any(axis=1)
+    known = unit(vectors[placed])
+    count, dimensions = known.shape
+    # As if an evenly spread word were added for each dimension: few words say little about the shape of a space.
+    known -= known.sum(axis=0) / (count + dimensions)
+    spreads, directions = np.linalg.eigh(known.T @ known + np.eye(dimensions))
+    result = np.zeros_like(vectors)
+    result[placed] = unit(known @ (directions / np.sqrt(spreads) @ directions.T).astype(np.float32))
+    return result
+
+
+def with_mapped(graph: TranslationGraph, vectors: Matrix, other: Reference) -> Matrix:
+    """Place a language's missing words by their own vectors, through a matrix learned on the words that have both."""
+    vectors, own = unit(vectors), unit(other.vectors)
+    projected = vectors[graph.spans[other.language]]
+    placed = projected.any(axis=1)
+    examples = own[placed]
+    matrix = np.linalg.solve(examples.T @ examples + RIDGE * np.eye(own.shape[1]), examples.T @ projected[placed])
+    projected[~placed] = unit(own[~placed] @ matrix)
+    return vectors
+
+
+def with_gaps_filled(graph: TranslationGraph, vectors: Matrix) -> Matrix:
+    """Give each word without a vector the sum of its translations', in any language, until no more can be reached."""
+    vectors = unit(vectors)
+    placed = vectors.any(axis=1)
+    latest = np.flatnonzero(placed)
+    while len(latest):
+        reached = graph.adjacency[latest].indices
+        latest = np.unique(reached[~placed[reached]])
+        vectors[latest] = unit(graph.adjacency[latest] @ vectors)
+        placed[latest] = True
+    return vectors
+
+
+def through_all_dictionaries(graph: TranslationGraph, vectors: Matrix) -> Matrix:
+    """Add to each word all its translations, a few times over, so that every dictionary has a say."""
+    vectors = unit(vectors)
+    for _ in range(ROUNDS):
+        vectors += graph.adjacency @ vectors
+        vectors = unit(vectors)
+    return vectors
