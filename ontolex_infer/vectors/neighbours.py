@@ -22,11 +22,11 @@ class Neighbours(NamedTuple):
     scores: Matrix
 
 
-def unit(vectors: ArrayLike) -> Matrix:
+def unit(vectors: ArrayLike, *, out: Matrix | None = None) -> Matrix:
     """Each vector at length 1, so that products are cosines. A zero vector stays zero."""
     vectors = np.asarray(vectors, np.float32)
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+    return np.asarray(np.divide(vectors, np.where(lengths > 0, lengths, 1), out=out))
 
 
 def nearest(queries: Matrix, keys: Matrix, k: int) -> Neighbours:

@@ -1,6 +1,7 @@
 """Carrying one language's vectors through the dictionaries to every other (Donandt and Chiarcos 2019).
 
-Each matrix here has a row for every word of the graph, which is zero while the word has no vector.
+Each matrix here has a row for every word of the graph, which is zero while the word has no vector. It is
+large, so the steps change it in place.
 """
 
 from collections.abc import Collection, Sequence
@@ -32,14 +33,16 @@ def project(graph: TranslationGraph, references: Sequence[Reference], extensions
     parts = []
     for reference in projected:
         vectors = by_levels(graph, reference)
+        if extensions or len(projected) > 1:
+            unit(vectors, out=vectors)  # Beyond the paper, each translation and each reference weighs the same.
         for other in mapped:
-            vectors = with_mapped(graph, vectors, other)
+            fill_by_matrix(graph, vectors, other)
         if FILL_GAPS in extensions:
-            vectors = with_gaps_filled(graph, vectors)
+            fill_gaps(graph, vectors)
         if ALL_DICTIONARIES in extensions:
-            vectors = through_all_dictionaries(graph, vectors)
+            add_all_translations(graph, vectors)
         parts.append(vectors)
-    return parts[0] if len(parts) == 1 else np.hstack([unit(part) for part in parts])
+    return parts[0] if len(parts) == 1 else np.hstack(parts)
 
 
 def by_levels(graph: TranslationGraph, reference: Reference) -> Matrix:
@@ -68,20 +71,18 @@ def whitened(vectors: Matrix) -> Matrix:
     return result
 
 
-def with_mapped(graph: TranslationGraph, vectors: Matrix, other: Reference) -> Matrix:
+def fill_by_matrix(graph: TranslationGraph, vectors: Matrix, other: Reference) -> None:
     """Place a language's missing words by their own vectors, through a matrix learned on the words that have both."""
-    vectors, own = unit(vectors), unit(other.vectors)
+    own = unit(other.vectors)
     projected = vectors[graph.spans[other.language]]
     placed = projected.any(axis=1)
     examples = own[placed]
     matrix = np.linalg.solve(examples.T @ examples + RIDGE * np.eye(own.shape[1]), examples.T @ projected[placed])
     projected[~placed] = unit(own[~placed] @ matrix)
-    return vectors
 
 
-def with_gaps_filled(graph: TranslationGraph, vectors: Matrix) -> Matrix:
+def fill_gaps(graph: TranslationGraph, vectors: Matrix) -> None:
     """Give each word without a vector the sum of its translations', in any language, until no more can be reached."""
-    vectors = unit(vectors)
     placed = vectors.any(axis=1)
     latest = np.flatnonzero(placed)
     while len(latest):
@@ -89,13 +90,10 @@ def with_gaps_filled(graph: TranslationGraph, vectors: Matrix) -> Matrix:
         latest = np.unique(reached[~placed[reached]])
         vectors[latest] = unit(graph.adjacency[latest] @ vectors)
         placed[latest] = True
-    return vectors
 
 
-def through_all_dictionaries(graph: TranslationGraph, vectors: Matrix) -> Matrix:
+def add_all_translations(graph: TranslationGraph, vectors: Matrix) -> None:
     """Add to each word all its translations, a few times over, so that every dictionary has a say."""
-    vectors = unit(vectors)
     for _ in range(ROUNDS):
         vectors += graph.adjacency @ vectors
-        vectors = unit(vectors)
-    return vectors
+        unit(vectors, out=vectors)

@@ -41,7 +41,8 @@ class Space:
         return (span.start + np.flatnonzero(self.placed[span])).astype(np.int32)
 
     def directions(self, ids: Ids) -> Matrix:
-        return unit(self.matrix[ids])
+        vectors = self.matrix.take(ids, axis=0)
+        return unit(vectors, out=vectors)
 
     def find(self, lemma: str, language: str | None = None) -> list[int]:
         """The words with exactly this lemma that have a vector."""
