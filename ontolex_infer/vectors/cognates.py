@@ -1,6 +1,7 @@
 """Words that are alike in both meaning and form: the use that the projection was made for."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -30,7 +31,7 @@ def cognates(
     targets = np.concatenate([sources[:0], *(space.ids(language) for language in others)])
     queries, keys = space.directions(sources), space.directions(targets)
     left, right = (space.graph.words["folded"].gather(ids).to_numpy() for ids in (sources, targets))
-    edits = {"scorer": Levenshtein.normalized_similarity, "dtype": np.float32}
+    edits: dict[str, Any] = {"scorer": Levenshtein.normalized_similarity, "dtype": np.float32}
 
     with progress.task("Comparing words", len(sources) * len(targets)) as advance:
 

@@ -29,8 +29,8 @@ def kmeans(points: Matrix, k: int) -> Clusters:
     for first in range(1, min(STARTS, points.shape[1]) if 1 < k < points.shape[1] else 0):
         run = lloyd(points, spread_out(points, k, first))
         better = run.inertia < best.inertia - 1e-5
-        for kept, found in zip(best, run, strict=True):
-            kept[better] = found[better]
+        best.centres[better], best.labels[better] = run.centres[better], run.labels[better]
+        best.inertia[better] = run.inertia[better]
     return best
 
 

@@ -83,7 +83,7 @@ def fill_by_matrix(graph: TranslationGraph, vectors: Matrix, other: Reference) -
 
 def fill_gaps(graph: TranslationGraph, vectors: Matrix) -> None:
     """Give each word without a vector the sum of its translations', in any language, until no more can be reached."""
-    placed = vectors.any(axis=1)
+    placed = np.asarray(vectors.any(axis=1))
     latest = np.flatnonzero(placed)
     while len(latest):
         reached = graph.adjacency[latest].indices

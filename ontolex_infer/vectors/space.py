@@ -38,7 +38,7 @@ class Space:
     def ids(self, language: str) -> Ids:
         """The language's words that have a vector."""
         span = self.graph.spans[language]
-        return (span.start + np.flatnonzero(self.placed[span])).astype(np.int32)
+        return np.asarray(span.start + np.flatnonzero(self.placed[span]), np.int32)
 
     def directions(self, ids: Ids) -> Matrix:
         vectors = self.matrix.take(ids, axis=0)
@@ -105,7 +105,8 @@ class Space:
         ids = self.ids(language)
         codes = self.graph.pos_codes[ids]
         groups = {int(pos): ids[codes == pos] for pos in np.unique(codes)}
-        return [_Shelf(pos, group, self.directions(group)) for pos, group in groups.items()]
+        # Stored by column, which halves the time of a product with only a few queries.
+        return [_Shelf(pos, group, np.asfortranarray(self.directions(group))) for pos, group in groups.items()]
 
 
 def place_among(*columns: str) -> pl.Expr:
