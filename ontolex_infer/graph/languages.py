@@ -39,3 +39,19 @@ def language_tag(code: str) -> str:
     if tag := standard_language(code):
         return tag
     raise Error(f'"{code}" is not a language code. Use one such as en, eng or pt-BR.')
+
+
+@cache
+def language_by_name(name: str) -> str | None:
+    """The tag for a language's name, in English or in any widely used language.
+
+    >>> language_by_name("French"), language_by_name("español"), language_by_name("French toast")
+    ('fr', 'es', None)
+    """
+    try:
+        tag = str(langcodes.find(name))
+    except LookupError:
+        return None
+    # The look-up also accepts a name with any words after it.
+    shorter = name.rpartition(" ")[0]
+    return None if shorter and language_by_name(shorter) == standard_language(tag) else standard_language(tag)

@@ -10,6 +10,12 @@ def clean(lemma: pl.Expr) -> pl.Expr:
     return spaced.str.replace_all(r"[\p{Cc}\x{FEFF}\x{FFFE}\x{FFFF}]", "").str.strip_chars().str.normalize("NFC")
 
 
+def clean_all(lemmas: pl.Series) -> pl.Series:
+    """Like `clean`, but it passes over the many lemmas that cannot need it."""
+    doubtful = lemmas.str.contains(r"[^ -~\xA1-\x{2FF}]|^ | $").arg_true()
+    return lemmas.clone().scatter(doubtful, pl.select(clean(pl.lit(lemmas.gather(doubtful)))).to_series())
+
+
 def clean_text(lemma: str) -> str:
     return str(pl.select(clean(pl.lit(lemma))).item())
 

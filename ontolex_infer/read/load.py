@@ -1,27 +1,56 @@
-"""Reading inputs into a translation graph."""
+"""Inputs in, translation graph out, by way of the cache."""
 
-from pathlib import Path
+import json
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from ontolex_infer.graph.graph import WORD_DETAILS, WORD_KEY, TranslationGraph, distinct_edges
-from ontolex_infer.graph.languages import language_tag
-from ontolex_infer.graph.spelling import clean, fold_all
+from ontolex_infer import cache
+from ontolex_infer.graph.graph import WORD_DETAILS, WORD_KEY, Source, TranslationGraph
+from ontolex_infer.graph.records import with_all
+from ontolex_infer.read.gather import checksums_of, document_key, gather
+from ontolex_infer.graph.build import build_graph
+from ontolex_infer.read.settings import Reading
+from ontolex_infer.read.sources import Inputs, find_sources
+
+_WORTH_CACHING = 200_000  # Bytes of input.
 
 
-def load(inputs: Any, **reading: Any) -> TranslationGraph:
-    """Read four-cell word lists named xx-yy.tsv, or folders of them."""
-    paths = [Path(path) for path in ([inputs] if isinstance(inputs, str | Path) else inputs)]
-    sides: list[list[pl.DataFrame]] = [[], []]
-    for file in (file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])):
-        rows = pl.read_csv(file, separator="\t", has_header=False, quote_char=None, infer_schema=False).fill_null("")
-        for side, language in enumerate(file.name.split(".")[0].split("-")[-2:]):
-            tag = pl.lit(language_tag(language))
-            sides[side].append(rows.select(language=tag, lemma=clean(pl.nth(2 * side)), pos=pl.nth(2 * side + 1)))
-    left, right = (pl.concat(side) for side in sides)
-    words = pl.concat([left, right]).unique().sort(WORD_KEY)
-    words = words.with_columns(folded=fold_all(words["lemma"]), **dict.fromkeys(WORD_DETAILS, pl.lit(None, pl.String)))
-    graph = TranslationGraph(words, np.empty((0, 2), np.int32))
-    return TranslationGraph(words, distinct_edges(np.column_stack([graph.ids_of(left), graph.ids_of(right)])))
+def load(inputs: Inputs | TranslationGraph, **options: Any) -> TranslationGraph:
+    """Read files, folders, zips, SPARQL endpoints or rdflib graphs: one, or a list of any mix.
+
+    `options` are the fields of `Reading`. Raises `Error` for an input that cannot be read, or if no input holds a
+    usable translation. What was left out is counted in the graph's `skipped`.
+    """
+    if isinstance(inputs, TranslationGraph):
+        return inputs
+    reading = Reading(**options)
+    sources = find_sources(inputs, reading.format)
+    checksums = checksums_of(sources, reading)
+    key = None
+    large = sum(document.size for document in sources.documents) > _WORTH_CACHING
+    if reading.cache and large and not sources.endpoints and not sources.graphs:
+        documents = [document_key(document, checksums[document.path], reading) for document in sources.documents]
+        key = cache.key(documents, reading.concepts, reading.trust_scored, sources.skipped)
+        if tables := cache.fetch(key):
+            return _from_tables(tables)
+    records, origins = gather(sources, reading, checksums)
+    graph = replace(build_graph(records, trust_scored=reading.trust_scored), sources=origins)
+    if key:
+        cache.keep(key, _to_tables(graph))
+    return graph
+
+
+def _to_tables(graph: TranslationGraph) -> cache.Tables:
+    about = json.dumps({"sources": graph.sources, "skipped": graph.skipped})
+    edges = pl.DataFrame(graph.edges, ["source", "target"], orient="row")
+    filled = pl.DataFrame([column for column in graph.words if column.null_count() < len(column)])
+    return {"words": filled, "edges": edges, "scored": graph.scored, "about": pl.DataFrame({"json": [about]})}
+
+
+def _from_tables(tables: cache.Tables) -> TranslationGraph:
+    about = json.loads(tables["about"].item())
+    sources = tuple(Source(name, checksum, tuple(licences)) for name, checksum, licences in about["sources"])
+    words = with_all(tables["words"], WORD_DETAILS).select(*WORD_KEY, "folded", *WORD_DETAILS).rechunk()
+    return TranslationGraph(words, tables["edges"].to_numpy(order="c"), tables["scored"], sources, about["skipped"])

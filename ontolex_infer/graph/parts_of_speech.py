@@ -1,0 +1,83 @@
+"""One LexInfo name for each part of speech, however a source spells it."""
+
+import re
+from functools import cache
+
+
+def _table(spellings: dict[str, str]) -> dict[str, str]:
+    return {spelling: name for name, listed in spellings.items() for spelling in listed.split()}
+
+
+# The first tag of each is the one to write where the input had none.
+_APERTIUM_TAGS = {
+    "properNoun": "np",
+    "noun": "n",
+    "verb": "vblex vbser vbhaver vbdo vaux vbavea v",
+    "modal": "vbmod",
+    "adjective": "adj",
+    "adverb": "adv preadv",
+    "numeral": "num",
+    "determiner": "det predet detnt",
+    "relativePronoun": "rel",
+    "pronoun": "prn",
+    "preposition": "pr",
+    "postposition": "post",
+    "coordinatingConjunction": "cnjcoo",
+    "subordinatingConjunction": "cnjsub cnjadv",
+    "interjection": "ij",
+    "comma": "cm",
+    "punctuation": "sent lpar rpar lquest guio apos",
+}
+POS_OF_APERTIUM_TAG = _table(_APERTIUM_TAGS)
+APERTIUM_TAG_OF_POS = {name: tags.split()[0] for name, tags in _APERTIUM_TAGS.items()}
+APERTIUM_TAG_OF_GENDER = {"masculine": "m", "feminine": "f", "neuter": "nt", "commonGender": "mf"}
+
+# Universal Dependencies, Wiktionary, FreeDict, wordnets, and LexInfo's narrower names for the open classes.
+_OTHER_SPELLINGS = _table(
+    {
+        "noun": "commonnoun nn nm nf subst substantive nom sustantivo substantiv",
+        "properNoun": "propn pn name propername prop",
+        "verb": "mainverb vb vt vi vti vr vtr vintr aux verbe verbo",
+        "adjective": "a qualifieradjective adjectivesatellite adjectif adjetivo adjektiv",
+        "adverb": "r generaladverb adverbe adverbio",
+        "pronoun": "pron pro",
+        "preposition": "prep adp",
+        "postposition": "postp",
+        "conjunction": "conj",
+        "coordinatingConjunction": "cconj",
+        "subordinatingConjunction": "sconj",
+        "interjection": "intj int interj",
+        "article": "art",
+        "particle": "part ptcl",
+        "punctuation": "punct",
+        "symbol": "sym",
+        "abbreviation": "abbr",
+    }
+)
+_MORE_LEXINFO_NAMES = """adposition affix auxiliary bullet circumposition colon copula infix letter participle point
+    prefix semiColon slash suffix cardinalNumeral definiteArticle demonstrativeDeterminer demonstrativePronoun
+    indefiniteArticle indefinitePronoun interrogativePronoun ordinalAdjective personalPronoun possessiveAdjective
+    possessiveDeterminer possessivePronoun reciprocalPronoun reflexivePersonalPronoun"""
+_NAMES = {
+    **{name.lower(): name for name in (*_APERTIUM_TAGS, *_OTHER_SPELLINGS.values(), *_MORE_LEXINFO_NAMES.split())},
+    **_OTHER_SPELLINGS,
+    **POS_OF_APERTIUM_TAG,
+}
+
+
+@cache
+def standard_pos(spelling: str) -> str | None:
+    """The LexInfo name for a tag, a name or an IRI. It is "" for none, and None for one that is not known.
+
+    >>> [standard_pos(tag) for tag in ("vblex", "Proper noun", "ADJ", "n. f.", "http://x.org/lexinfo#modal", "?!")]
+    ['verb', 'properNoun', 'adjective', 'noun', 'modal', None]
+    """
+    name = re.split("[#:]", spelling.strip())[-1]
+    words = re.findall(r"[^\W_]+", name.lower())
+    if not name or name in ("-", "unkn"):
+        return ""
+    if known := _NAMES.get("".join(words)):
+        return known
+    if re.fullmatch("[a-z]+([A-Z][a-z]+)+", name) or ("lexinfo" in spelling and re.fullmatch("[A-Za-z]+", name)):
+        return name  # One of LexInfo's many rarer names.
+    return next((_NAMES[word] for word in words if word in _NAMES), None)

@@ -1,0 +1,177 @@
+"""Finding the files in the user's folders and zips, and opening them within the limits."""
+
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+from typing import IO, Any
+from urllib.parse import quote
+
+from ontolex_infer.errors import InputError
+from ontolex_infer.files import READ_FAILURES, plain_name, through_compression, unreadable
+from ontolex_infer.formats import FORMATS, READABLE, Format, format_by_name, format_by_suffix
+from ontolex_infer.read import limits
+
+NOT_DICTIONARIES = "files in folders or zips that are in no known format"
+_RELATIVE_IRIS = "https://example.org/input/"
+_PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|changelog|authors|notice|~\$)", re.IGNORECASE)
+_ZIP_FAILURES = (*READ_FAILURES, zipfile.BadZipFile, NotImplementedError)
+_TOO_LARGE = (
+    f"it unpacks to over {limits.EXPANSION_RATIO} times its size, which no dictionary does. "
+    "If you trust it, unpack it yourself and pass the result."
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file, or a member of a zip: `members` leads to it from `path`. `size` is as stored, maybe compressed."""
+
+    path: Path
+    size: int
+    members: tuple[str, ...] = ()
+    format: Format = FORMATS["turtle"]
+    base_iri: str = _RELATIVE_IRIS
+    free_expansion: int = limits.FREE_EXPANSION
+
+    @property
+    def name(self) -> str:
+        return "/".join((str(self.path), *self.members))
+
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedReader]:
+        try:
+            with ExitStack() as stack:
+                file = stack.enter_context(self.path.open("rb"))
+                stream: IO[bytes] = file
+                for member in self.members:
+                    archive = stack.enter_context(zipfile.ZipFile(_seekable(stream)))
+                    stream = stack.enter_context(archive.open(member))
+                unpacked = stack.enter_context(through_compression(stream, self.name, "rb"))
+                yield file if unpacked is file else io.BufferedReader(_Bounded(unpacked, file, self), 1 << 16)
+        except _ZIP_FAILURES as error:
+            raise unreadable(self.name, error) from error
+
+    def read(self) -> bytes:
+        with self.open() as stream:
+            return stream.read()
+
+
+class _Bounded(io.RawIOBase):
+    """Stops a stream as soon as it has given far more than was read from the file."""
+
+    def __init__(self, unpacked: IO[bytes], file: IO[bytes], document: Document) -> None:
+        self.unpacked, self.file, self.document = unpacked, file, document
+        self.start, self.given = file.tell(), 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.unpacked.read(min(len(buffer), 1 << 20))
+        buffer[: len(data)] = data
+        self.given += len(data)
+        taken = self.document.size if len(self.document.members) > 1 else self.file.tell() - self.start
+        if self.given > self.document.free_expansion + limits.EXPANSION_RATIO * taken:
+            raise InputError(self.document.name, _TOO_LARGE)
+        return len(data)
+
+
+def _seekable(stream: IO[bytes]) -> IO[bytes]:
+    """Seeking in a zip's member unpacks it again each time, so a zip inside a zip is held in memory."""
+    return stream if isinstance(stream, io.BufferedReader) and stream.seekable() else io.BytesIO(stream.read())
+
+
+def files_in(path: Path) -> list[Path]:
+    """The file itself, or all that a folder holds, apart from hidden ones."""
+    if path.is_dir():
+        return sorted(file for file in path.rglob("*") if file.is_file() and not _hidden(file.relative_to(path)))
+    if not path.is_file():
+        raise InputError(path, "it is not a plain file. Save it as one." if path.exists() else "no such file or folder. Check the path.")
+    return [path]
+
+
+def find_documents(paths: Sequence[Path], format_name: str | None) -> tuple[list[Document], Counter[str]]:
+    """The documents in these files, folders and zips, each once, and a count of the files passed over."""
+    chosen = format_by_name(format_name, READABLE) if format_name else None
+    documents: dict[object, Document] = {}
+    skipped: Counter[str] = Counter()
+    for path in paths:
+        found = False
+        for document in (inner for file in files_in(path) for inner in _unzipped(file)):
+            named = document.name == str(path)
+            if (named or not _PAPERWORK.match(PurePath(document.name).name)) and (format := chosen or _format(document)):
+                documents.setdefault((document.path.resolve(), document.members), replace(document, format=format))
+                found = True
+            elif named:
+                raise InputError(path, f"its suffix names no format. Pass --from with one of {', '.join(READABLE)}.")
+            else:
+                skipped[NOT_DICTIONARIES] += 1
+        if not found:
+            raise InputError(path, "it holds no file in a known format. Check the path, or pass --from.")
+    return _with_bases(list(documents.values())), skipped
+
+
+def checked_members(archive: zipfile.ZipFile, name: str, room: int) -> list[zipfile.ZipInfo]:
+    """A zip's files, unless they would unpack to more than `room` bytes or need a password."""
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    if len(members) > limits.ZIP_MEMBERS or sum(member.file_size for member in members) > room:
+        raise InputError(name, _TOO_LARGE)
+    if any(member.flag_bits & 1 for member in members):
+        raise InputError(name, "it needs a password. Unpack it yourself and pass the result.")
+    return members
+
+
+def _hidden(path: PurePath) -> bool:
+    return any(part.startswith((".", "__MACOSX")) and part not in (".", "..") for part in path.parts)
+
+
+def _unzipped(file: Path) -> Iterator[Document]:
+    size = file.stat().st_size
+    room = limits.FREE_EXPANSION + limits.EXPANSION_RATIO * size
+
+    def inside(document: Document) -> Iterator[Document]:
+        nonlocal room
+        if not document.name.lower().endswith(".zip"):
+            yield document
+            return
+        if len(document.members) >= limits.ZIP_DEPTH:
+            raise InputError(document.name, f"zips are nested over {limits.ZIP_DEPTH} deep. Unpack the outer ones.")
+        with document.open() as stream, zipfile.ZipFile(_seekable(stream)) as archive:
+            members = checked_members(archive, document.name, room)
+        room -= sum(member.file_size for member in members)
+        share = document.free_expansion // max(len(members), 1)
+        for member in sorted(members, key=lambda member: member.filename):
+            if not _hidden(PurePath(member.filename)):
+                # A member's header and the reader's buffer count as read, hence the megabyte.
+                way, free = (*document.members, member.filename), max(share, 1 << 20)
+                yield from inside(Document(file, member.compress_size, way, free_expansion=free))
+
+    return inside(Document(file, size))
+
+
+def _format(document: Document) -> Format | None:
+    format = format_by_suffix(document.name)
+    if format is FORMATS["rdfxml"] and plain_name(document.name).suffix.lower() == ".xml":
+        with document.open() as stream:
+            root = re.search(rb"<(dictionary|TEI|\w*:?RDF)\b", stream.read(1 << 16))
+        return FORMATS[{b"dictionary": "dix", b"TEI": "tei"}.get(root[1] if root else b"", "rdfxml")]
+    return format
+
+
+def _with_bases(documents: list[Document]) -> list[Document]:
+    """Relative IRIs resolve against the file's name, with as many folders as tell it from other inputs.
+
+    The whole path would put the user's folders into published data, and change IRIs when files move.
+    """
+    ways = [(*document.path.resolve().parts, *document.members) for document in documents]
+    ways = [(*way[:-1], str(plain_name(way[-1]))) for way in ways]
+    endings = Counter(way[start:] for way in set(ways) for start in range(len(way)))
+    names = (next(way[start:] for start in reversed(range(len(way))) if endings[way[start:]] == 1) for way in ways)
+    return [
+        replace(document, base_iri=_RELATIVE_IRIS + quote("/".join(name), errors="replace"))
+        for document, name in zip(documents, names, strict=True)
+    ]

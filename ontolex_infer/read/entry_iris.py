@@ -1,0 +1,32 @@
+"""What Apertium RDF and its TIAD tables say only in an entry's IRI, which ends in lemma-tag-language."""
+
+import re
+
+import polars as pl
+
+from ontolex_infer.graph.parts_of_speech import standard_pos
+from ontolex_infer.graph.records import map_distinct
+
+APERTIUM_IRIS = "http://linguistic.linkeddata.es/id/apertium/"
+APERTIUM_LICENCE = "https://www.gnu.org/licenses/gpl.html"  # The files themselves do not state it.
+
+
+def pos_in_iri(iris: pl.Series, *, wordnet: bool = False) -> pl.Series:
+    """The part of speech, or null. With `wordnet`, an IRI may also end in lemma-n, -v, -a or -r."""
+    tags = iris.str.extract(r"/lexicon[^/]*/.*-([A-Za-z]+)-[a-z]{2,3}$")
+    if wordnet:
+        tags = tags.fill_null(iris.str.extract(r"[^/#-]-([nvar])$"))
+    return map_distinct(tags, lambda tag: standard_pos(tag) or None)
+
+
+def licences_of(entries: pl.Series) -> list[str]:
+    return [APERTIUM_LICENCE] if entries.str.starts_with(APERTIUM_IRIS).any() else []
+
+
+def language_in_iri(iris: pl.Series) -> pl.Series:
+    """The language of each entry's lexicon, or null. The IRIs that we mint name theirs too."""
+    pattern = r"/lexicon([A-Z]{2,3}(?:[_-][A-Za-z]+)?)/|/([a-z]{2,3}(?:-[A-Za-z0-9]+)*)/[a-z0-9]{1,3}/#"
+    shared = re.match(f".*?(?:{pattern})", iris[0] or "") if len(iris) else None
+    if shared and iris.str.starts_with(shared[0]).all():  # Nearly always so, and twenty times faster.
+        return pl.repeat(shared[1] or shared[2], len(iris), eager=True)
+    return iris.str.extract(pattern, 1).fill_null(iris.str.extract(pattern, 2))

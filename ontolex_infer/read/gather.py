@@ -1,0 +1,119 @@
+"""Reading every source, each by its format's reader, into one set of records."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from ontolex_infer import cache, progress
+from ontolex_infer.errors import Error
+from ontolex_infer.graph.graph import Source
+from ontolex_infer.graph.records import NO_LANGUAGE, NO_TRANSLATION, ONE_LANGUAGE, Records, combine, tidy
+from ontolex_infer.query_files import QUERIES, read_query
+from ontolex_infer.read.documents import Document
+from ontolex_infer.read.entry_iris import licences_of
+from ontolex_infer.read.rdf.files import invalid_statements, pull_files
+from ontolex_infer.read.rdf.join import NO_FORM, join_relations
+from ontolex_infer.read.rdf.links import CONCEPTS_UNUSED
+from ontolex_infer.read.rdf.relations import Relations, merge, relation
+from ontolex_infer.read.rdf.store import pull, queries_for
+from ontolex_infer.read.settings import Reading
+from ontolex_infer.read.sources import Sources, public_name, quads_in
+from ontolex_infer.workers import in_threads
+
+_PACKAGE = Path(__file__).parent.parent
+_REMEDIES = {
+    NO_FORM: "Add the files that hold those entries (the lexicons), or pass the whole zip or folder.",
+    NO_LANGUAGE: "Give the strings a language tag, or the entries a lime:language.",
+    ONE_LANGUAGE: "Add a dictionary between two languages.",
+    CONCEPTS_UNUSED: "Pass --concepts, with lexicons of at least two languages.",
+}
+
+
+class Gathered(NamedTuple):
+    records: Records
+    sources: tuple[Source, ...]
+
+
+def checksums_of(sources: Sources, reading: Reading) -> dict[Path, str]:
+    paths = list(dict.fromkeys(document.path for document in sources.documents))
+    return dict(zip(paths, in_threads(lambda path: cache.checksum(path, remember=reading.cache), paths), strict=True))
+
+
+def document_key(document: Document, checksum: str, reading: Reading) -> str:
+    """All that decides what is read from a document: its bytes and name, our code and queries, and the options."""
+    code = cache.code_key(_PACKAGE / "read", _PACKAGE / "graph", QUERIES / "read")
+    options = reading.languages, reading.encoding, reading.skip_invalid, reading.link_iris
+    queries = [read_query(path) for path in reading.extract]
+    return cache.key(code, checksum, document.members, document.format.name, document.base_iri, document.path.name, options, queries)
+
+
+def gather(sources: Sources, reading: Reading, checksums: Mapping[Path, str]) -> Gathered:
+    """Tidy records. It is an error if there is no translation among them."""
+    rdf = [document for document in sources.documents if document.format.media_type]
+    others = [document for document in sources.documents if not document.format.media_type]
+    licences: dict[Path | str, set[str]] = {document.path: set() for document in sources.documents}
+    parts = [Records(skipped=sources.skipped)]
+    count = len(sources.documents)
+    with progress.task(f"Reading {count:,} file{'s' * (count != 1)}", sum(each.size for each in sources.documents)) as advance:
+        for document, records in zip(others, in_threads(lambda each: read_document(each, reading), others), strict=True):
+            parts.append(records)
+            licences[document.path].update(records.licences)
+            advance(document.size)
+        if rdf or sources.endpoints or sources.graphs:
+            keys = {each: document_key(each, checksums[each.path], reading) if reading.cache else None for each in rdf}
+            parts.append(tidy(_read_rdf(keys, sources, reading, licences, advance)))
+    records = combine(parts)
+    origins = tuple(
+        Source(key.name, checksums[key], tuple(sorted(found))) if isinstance(key, Path) else Source(key, None, tuple(sorted(found)))
+        for key, found in licences.items()
+    )
+    if records.links.is_empty():
+        raise Error(_why_nothing([origin.name for origin in origins], records.skipped))
+    return Gathered(records, origins)
+
+
+def read_document(document: Document, reading: Reading) -> Records:
+    """The tidy records of a document that is not RDF."""
+    home, _, name = str(document.format.reader).rpartition(".")
+    return tidy(getattr(import_module(f"{__package__}.{home}"), name)(document, reading))
+
+
+def _read_rdf(
+    keys: Mapping[Document, str | None],
+    sources: Sources,
+    reading: Reading,
+    licences: dict[Path | str, set[str]],
+    advance: progress.Advance,
+) -> Records:
+    queries = queries_for(reading)
+    pulled: list[tuple[Path | str, Relations]] = [
+        (document.path, relations)
+        for document, relations in pull_files(keys, queries, skip_invalid=reading.skip_invalid, advance=advance)
+    ]
+    pulled += [("rdflib graph", pull(quads_in(graph), queries, "rdflib")) for graph in sources.graphs]
+    for url in sources.endpoints:
+        from ontolex_infer.read.rdf.endpoint import pull_endpoint  # SPARQLWrapper brings rdflib, which is slow to load.
+
+        pulled.append((public_name(url), pull_endpoint(url, reading.named_graph, queries)))
+    for origin, relations in pulled:
+        stated = relation(relations, "licence")["licence"].unique().to_list()
+        licences.setdefault(origin, set()).update(stated or licences_of(relation(relations, "form", "entry_iri")["entry_iri"]))
+    relations = merge(relations for _, relations in pulled)
+    pulled.clear()
+    invalid = invalid_statements(relations)
+    records = join_relations(relations, concepts=reading.concepts)
+    if records.links.is_empty() and not records.skipped and "form" in relations:
+        invalid[NO_TRANSLATION] = relations["form"]["entry"].n_unique()
+    return replace(records, skipped=records.skipped + invalid)
+
+
+def _why_nothing(names: list[str], skipped: Counter[str]) -> str:
+    where = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    if not skipped:
+        return f"{where} holds no translations. If it is RDF in a dialect of its own, pass a query with --extract."
+    reasons = "; ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
+    remedy = next((_REMEDIES[reason] for reason, _ in skipped.most_common() if reason in _REMEDIES), None)
+    return f"no translations in {where} can be used. It has {reasons}. {remedy or 'Add a bilingual dictionary, or pass --extract with a query for its dialect.'}"

@@ -1,0 +1,12 @@
+"""How much an input may ask for. Each limit is far above real dictionaries."""
+
+FREE_EXPANSION = 128 << 20  # Bytes that any compressed file may unpack to.
+EXPANSION_RATIO = 300  # Beyond those, bytes for each compressed byte. N-Triples under xz comes to about 60.
+ZIP_DEPTH = 3
+ZIP_MEMBERS = 100_000
+TABLE_LINE = 1 << 20
+TABLE_COLUMNS = 500
+JSON_LINE = 64 << 20
+NESTING = 200  # Levels of XML elements or JSON brackets.
+ENTITY_LENGTH = 4096  # Characters in one XML entity, once expanded.
+CONCEPT_PAIRS = 250_000  # Pairs that one concept, or one link between entries of many spellings, may expand to.

@@ -1,0 +1,92 @@
+"""Joining entries, forms and strings into words."""
+
+import polars as pl
+
+from ontolex_infer.graph.languages import standard_language
+from ontolex_infer.graph.parts_of_speech import APERTIUM_TAG_OF_GENDER, POS_OF_APERTIUM_TAG, standard_pos
+from ontolex_infer.graph.records import map_distinct
+from ontolex_infer.read.entry_iris import pos_in_iri
+from ontolex_infer.read.rdf.relations import Relations, relation
+
+_DEFAULT_RANK = 1
+_GENDERS = ["m", "f", "mf", "nt", "ut", "GD"]
+
+
+def words_of(relations: Relations, owners: pl.Series) -> pl.DataFrame:
+    """The words that these nodes stand for: `owner`, lemma, language, pos, tags, and the `entry` and `form` IRIs.
+
+    An owner is an entry, or else a form or a bare string, which is then `bare`.
+    """
+    texts = relation(relations, "text", "tag")
+    texts = texts.select("form", lemma="string", language=pl.coalesce("tag", "language"))
+    texts = texts.filter(texts.hash_rows().is_first_distinct())
+    forms = _lemma_forms(relations)
+    of_entries = forms.filter(pl.col("entry").is_in(owners.implode())).with_columns(owner="entry", bare=False)
+    others = owners.filter(~owners.is_in(forms["entry"].implode())).to_frame("form")
+    of_forms = others.join(forms, on="form", how="left").with_columns(owner="form", bare=pl.col("entry").is_null())
+    words = pl.concat([of_entries, of_forms], how="diagonal").join(texts, on="form")
+    words = _with_pos(_with_language(words, relations), relations)
+    return words.select("owner", "bare", "lemma", "language", "pos", "tags", entry="entry_iri", form="form_iri")
+
+
+def _lemma_forms(relations: Relations) -> pl.DataFrame:
+    """For each entry, its forms of the best rank, or its labels if it has no form."""
+    forms = relation(relations, "form", "entry_iri", "form_iri")
+    if forms["rank"].n_unique() > 1:
+        rank = pl.col("rank").fill_null(_DEFAULT_RANK)
+        forms = forms.filter(rank == rank.min().over("entry"))
+    forms = forms.filter(forms.select("entry", "form").hash_rows().is_first_distinct()).drop("rank")
+    labels = relation(relations, "label", "labelled_iri").select(entry="labelled", form="label", entry_iri="labelled_iri")
+    labels = labels.filter(~pl.col("entry").is_in(pl.concat([forms["entry"], forms["form"]]).implode()))
+    if labels.is_empty():
+        return forms
+    entries = pl.concat(relation(relations, name)["entry"] for name in ("sense", "entry", "entry_language", "entry_pos"))
+    return pl.concat([forms, labels.filter(pl.col("entry").is_in(entries.implode())).unique()], how="diagonal")
+
+
+def _property(words: pl.DataFrame, stated: pl.DataFrame, name: str) -> pl.Series:
+    """Each word's value in `stated`, which has a row for each node: its entry's, or else its form's."""
+    values = pl.repeat(None, len(words), dtype=stated[name].dtype, eager=True)
+    for node in ("entry", "form"):
+        if values.has_nulls() and len(stated):
+            found = words.select(entry=node).join(stated, on="entry", how="left", maintain_order="left")[name]
+            values = values.zip_with(values.is_not_null(), found)
+    return values.alias(name)
+
+
+def _with_language(words: pl.DataFrame, relations: Relations) -> pl.DataFrame:
+    stated = relation(relations, "entry_language")
+    stated = stated.with_columns(language=map_distinct(stated["language"], standard_language)).drop_nulls()
+    of_entry = _property(words, stated.group_by("entry").agg(pl.col("language").max()), "language")
+    words = words.with_columns(language=map_distinct(words["language"], standard_language), of_entry=of_entry)
+    if of_entry.n_unique() > 1:
+        # Terminologies give the entries of several languages one more form, with all their spellings.
+        shared = pl.col("of_entry").drop_nulls().n_unique().over("form") > 1
+        words = words.filter(~shared | pl.col("language").eq_missing(pl.col("of_entry")))
+    return words.with_columns(language=pl.coalesce("language", "of_entry"))
+
+
+def _with_pos(words: pl.DataFrame, relations: Relations) -> pl.DataFrame:
+    """The one stated part of speech; else the one in the IRI; else the first of those stated, or Apertium's tag."""
+    stated = relation(relations, "entry_pos")
+    stated = stated.with_columns(pos=map_distinct(stated["pos"], lambda pos: standard_pos(pos) or None)).drop_nulls()
+    stated = stated.group_by("entry").agg(pl.col("pos").min(), last=pl.col("pos").max())
+    pos = _property(words, stated.select("entry", "pos"), "pos")
+    double = words["entry"].is_in(stated.filter(pl.col("pos") != pl.col("last"))["entry"].implode())
+    doubtful = (pos.is_null() | double).arg_true()
+    pos.scatter(doubtful, pos_in_iri(words["entry_iri"].gather(doubtful)).fill_null(pos.gather(doubtful)))
+    tags = _property(words, _tags(relations), "tags")
+    tagged = map_distinct(tags, lambda tags: POS_OF_APERTIUM_TAG.get(tags.partition(".")[0]))
+    return words.with_columns(pos=pos.fill_null(tagged), tags=tags)
+
+
+def _tags(relations: Relations) -> pl.DataFrame:
+    """Each entry's Apertium tags for part of speech and gender. RDF keeps no order, so the others cannot be used."""
+    stated = relation(relations, "entry_tags")
+    names = map_distinct(stated["tags"], lambda iri: APERTIUM_TAG_OF_GENDER.get(name := iri.rpartition("#")[2], name))
+    word_class, gender = pl.Enum(list(POS_OF_APERTIUM_TAG)), pl.Enum(_GENDERS)
+    stated = stated.with_columns(kind=names.cast(word_class, strict=False), gender=names.cast(gender, strict=False))
+    merged = stated.group_by("entry").agg(pl.col("kind").min(), pl.col("gender").min(), last=pl.col("gender").max())
+    only_gender = pl.when(pl.col("gender") == pl.col("last")).then(pl.col("gender").cast(pl.String))
+    tags = pl.concat_str(pl.col("kind").cast(pl.String), only_gender, separator=".", ignore_nulls=True)
+    return merged.select("entry", tags=tags).filter(pl.col("tags") != "")

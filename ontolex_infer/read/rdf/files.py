@@ -1,0 +1,134 @@
+"""Pulling the relations from RDF files: through the cache, and in several processes when there is much to read."""
+
+import os
+import signal
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import polars as pl
+from pyoxigraph import parse
+
+from ontolex_infer import cache, progress
+from ontolex_infer.errors import Error
+from ontolex_infer.files import plain_name
+from ontolex_infer.read.documents import Document
+from ontolex_infer.read.rdf.parsing import INVALID, quads_of, syntax_of
+from ontolex_infer.read.rdf.relations import Relations, merge
+from ontolex_infer.read.rdf.slices import SLICEABLE, Slice, slices_of
+from ontolex_infer.read.rdf.store import Queries, pull
+from ontolex_infer.workers import in_order, worker_count
+
+_WORTH_PROCESSES = 12 << 20  # Bytes of RDF. Starting them takes as long as parsing that.
+_WORTH_CACHING = 1 << 20
+_USUAL_COMPRESSION = 12
+
+
+class _Job(NamedTuple):
+    document: Document
+    piece: Slice | None = None  # None for the whole document.
+
+
+def pull_files(
+    keys: Mapping[Document, str | None], queries: Queries, *, skip_invalid: bool, advance: progress.Advance
+) -> Iterator[tuple[Document, Relations]]:
+    """Each document's relations, and as "invalid" what was skipped. `keys` name them in the cache, if it is used."""
+    due = []
+    for document, key in keys.items():
+        if key and (relations := cache.fetch(key)) is not None:
+            advance(document.size)
+            yield document, relations
+        else:
+            due.append(document)
+    work = partial(_work, queries=queries, skip_invalid=skip_invalid)
+    in_parallel = worker_count() > 1 and sum(map(_unpacked_size, due)) > _WORTH_PROCESSES
+    jobs = _jobs(due) if in_parallel and not queries.users else map(_Job, due)
+    with _results(work, jobs, in_parallel) as results:
+        for document, group in groupby(results, key=lambda result: result[0]):
+            parts, left = [], float(document.size)
+            for _, part, size in group:
+                parts.append(part)
+                step = min(left, size * document.size / _unpacked_size(document))
+                advance(step)
+                left -= step
+            # A slice that failed may be a wrong cut or a real fault. Reading from the start tells which, and where.
+            whole = [part for part in parts if part is not None]
+            relations = merge(whole) if len(whole) == len(parts) else _whole(document, queries, skip_invalid)
+            advance(left)
+            if (key := keys[document]) and _unpacked_size(document) > _WORTH_CACHING:
+                cache.keep(key, relations)
+            yield document, relations
+
+
+def invalid_statements(relations: Relations) -> Counter[str]:
+    return Counter({INVALID: int(relations["invalid"]["count"].sum())} if "invalid" in relations else {})
+
+
+def _unpacked_size(document: Document) -> int:
+    packed = document.members or plain_name(document.path).name != document.path.name
+    return max(document.size, 1) * (_USUAL_COMPRESSION if packed else 1)
+
+
+def _jobs(documents: list[Document]) -> Iterator[_Job]:
+    for document in documents:
+        if document.format.name in SLICEABLE and document.size:
+            yield from (_Job(document, piece) for piece in slices_of(document))
+        else:
+            yield _Job(document)
+
+
+def _work(job: _Job, *, queries: Queries, skip_invalid: bool) -> tuple[Document, Relations | None, int]:
+    document, piece = job
+    if piece is None:
+        return document, _whole(document, queries, skip_invalid), 0
+    if piece.text is None:
+        return document, None, 0
+    parser = parse(piece.text, syntax_of(document.format), base_iri=piece.before.base_iri)
+    try:
+        relations = pull(parser, queries, document.base_iri)
+    except (SyntaxError, MemoryError):
+        return document, None, 0
+    return document, relations if piece.ended_as_guessed(parser) else None, len(piece.text)
+
+
+def _whole(document: Document, queries: Queries, skip_invalid: bool) -> Relations:
+    skipped: Counter[str] = Counter()
+    with quads_of(document, skip_invalid=skip_invalid, skipped=skipped) as quads:
+        relations = pull(quads, queries, document.base_iri)
+    return relations | ({"invalid": pl.DataFrame({"count": [skipped.total()]})} if skipped else {})
+
+
+@contextmanager
+def _results(work: Any, jobs: Iterable[_Job], in_parallel: bool) -> Iterator[Iterator[Any]]:
+    if not in_parallel:
+        yield map(work, jobs)
+        return
+    # Unlike multiprocessing, loky does not run the user's script again in each worker.
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
+    one_thread = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    pool = ProcessPoolExecutor(worker_count(), initializer=_start_worker, initargs=(os.getpid(),), env=one_thread)
+    try:
+        yield in_order(pool, work, jobs)
+    except BrokenProcessPool as error:
+        raise Error("a reading process was killed, perhaps for lack of memory. Try ONTOLEX_INFER_WORKERS=1.") from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _start_worker(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

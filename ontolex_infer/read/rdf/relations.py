@@ -1,0 +1,108 @@
+"""The few relations that all queries fill. A row goes to each relation whose variables it binds."""
+
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import polars as pl
+
+from ontolex_infer.read.rdf import terms
+
+Relations = dict[str, pl.DataFrame]
+
+
+class Shape(NamedTuple):
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+
+
+SHAPES = {
+    "link": Shape(("from", "to"), ("score",)),
+    "sense": Shape(("sense", "entry")),
+    "form": Shape(("entry", "form"), ("rank",)),
+    "text": Shape(("form", "string"), ("language",)),
+    "label": Shape(("labelled", "label")),
+    "entry": Shape(("entry",)),
+    "entry_language": Shape(("entry", "language")),
+    "entry_pos": Shape(("entry", "pos")),
+    "entry_tags": Shape(("entry", "tags")),
+    "concept": Shape(("member", "concept")),
+    "gloss": Shape(("about", "gloss")),
+    "example": Shape(("about", "example")),
+    "licence": Shape(("licence",)),
+    # A link that is a node comes in pieces, since its statements can lie far apart.
+    "link_source": Shape(("link", "source")),
+    "link_target": Shape(("link", "target")),
+    "link_end": Shape(("link", "end")),
+    "link_score": Shape(("link", "score")),
+    "translation": Shape(("translation",)),
+}
+_VALUES = {"language", "pos", "tags", "licence", "string"}
+_NUMBERS = {"score": pl.Float64, "rank": pl.Float32}
+_MAY_BE_STRINGS = ("from", "to", "target", "form", "label", "gloss", "example")
+_IRIS_KEPT = {"form": ("entry", "form"), "label": ("labelled",)}
+_LINK_IRIS_KEPT = {"sense": ("sense",), "translation": ("translation",)}
+
+
+def fills_a_relation(variables: Iterable[str]) -> bool:
+    bound = set(variables)
+    return any(bound >= set(shape.required) for shape in SHAPES.values())
+
+
+def to_relations(rows: pl.DataFrame, *, query: str, scope: str, link_iris: bool) -> list[Relations]:
+    """Sort one query's rows, as Turtle terms, into relations.
+
+    A node becomes a 64-bit hash, which is far smaller than its IRI. Blank nodes are hashed within `scope`, their
+    file, and the pieces of links within their `query`. A string in a node's place stands for a form with that text.
+    """
+
+    def node(column: pl.Series) -> pl.Series:
+        seed = zlib.crc32(query.encode()) if column.name in ("link", "translation") else 0
+        hashes, blank = column.hash(seed), column.str.starts_with("_:")
+        return (scope + column).hash(seed).zip_with(blank, hashes).alias(column.name) if blank.any() else hashes
+
+    def converted(column: pl.Series) -> pl.Series:
+        if column.name in _NUMBERS:
+            # A score that is no number still marks the link as a machine's.
+            numbers = terms.values(column).cast(_NUMBERS[column.name], strict=False).fill_nan(None)
+            return numbers.set(numbers.is_null() & column.is_not_null(), 0)
+        return terms.values(column) if column.name in _VALUES else node(column)
+
+    bound = [column.name for column in rows if column.null_count() < len(rows)]
+    found: list[Relations] = []
+    for name, (required, optional) in SHAPES.items():
+        # Beside a sense, a form or a property, ?entry is known to be an entry already.
+        if not set(required) <= set(bound) or (name == "entry" and not set(bound) <= {"entry", "from", "to"}):
+            continue
+        raw = rows.select(variable for variable in (*required, *optional) if variable in bound).drop_nulls(required)
+        relation = pl.DataFrame([converted(column) for column in raw])
+        kept = _IRIS_KEPT | (_LINK_IRIS_KEPT if link_iris else {})
+        relation = relation.with_columns(terms.iris(raw[each]).alias(f"{each}_iri") for each in kept.get(name, ()))
+        if name == "text":
+            relation = relation.with_columns(tag=terms.language_tags(raw["string"]))
+        if name == "link_target":
+            relation = relation.with_columns(is_string=terms.is_literal(raw["target"]))
+        found.append({name: relation})
+        for column in (raw[variable] for variable in _MAY_BE_STRINGS if variable in required):
+            if len(strings := column.filter(terms.is_literal(column))):
+                texts = {"form": node(strings), "string": terms.values(strings), "tag": terms.language_tags(strings)}
+                found.append({"text": pl.DataFrame(texts)})
+    return found
+
+
+def merge(parts: Iterable[Relations]) -> Relations:
+    tables: dict[str, list[pl.DataFrame]] = {}
+    for part in parts:
+        for name, table in part.items():
+            tables.setdefault(name, []).append(table)
+    return {name: pl.concat(pieces, how="diagonal", rechunk=False) for name, pieces in tables.items()}
+
+
+def relation(relations: Relations, name: str, *more: str) -> pl.DataFrame:
+    """A relation with all its columns, and the text columns in `more`, even if no query filled them."""
+    types = {
+        variable: _NUMBERS.get(variable) or (pl.String if variable in _VALUES else pl.UInt64)
+        for variable in (*SHAPES[name].required, *SHAPES[name].optional)
+    } | dict.fromkeys(more, pl.String)
+    table = relations.get(name, pl.DataFrame(schema=types))
+    return table.with_columns(pl.lit(None, type).alias(each) for each, type in types.items() if each not in table)

@@ -1,0 +1,103 @@
+"""Running the reading queries over quads, a short-lived store at a time."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+from pyoxigraph import NamedNode, Quad, QueryResultsFormat, QuerySolutions, Store
+
+from ontolex_infer.errors import InputError
+from ontolex_infer.query_files import queries_in, read_query
+from ontolex_infer.read.rdf.relations import Relations, fills_a_relation, merge, to_relations
+from ontolex_infer.read.settings import Reading
+
+# A store this small stays in the processor's cache, and fills twice as fast as one for a whole file.
+# The price is that each row of a query in queries/read must come from a single statement.
+BATCH = 6000
+_BATCHES_IN_A_TABLE = 50
+_TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
+
+
+@dataclass(frozen=True)
+class Queries:
+    """The queries by name. The user's may join statements, so they see a whole file at once."""
+
+    ours: Mapping[str, str]
+    users: Mapping[str, str]
+    link_iris: bool
+
+
+def queries_for(reading: Reading) -> Queries:
+    users = {str(path): read_query(path) for path in reading.extract}
+    for name, text in users.items():
+        try:
+            result = Store().query(text)
+        except SyntaxError as error:
+            raise InputError(name, f"not valid SPARQL: {str(error)[:200]}. Correct it and run again.") from error
+        if not isinstance(result, QuerySolutions) or not fills_a_relation(each.value for each in result.variables):
+            raise InputError(name, "it fills no relation. SELECT variables such as ?from ?to, or ?entry ?form.")
+    return Queries(queries_in("read"), users, reading.link_iris)
+
+
+def pull(quads: Iterator[Quad], queries: Queries, scope: str) -> Relations:
+    """The relations in these quads, from whatever graph. `scope` keeps this file's blank nodes apart."""
+    if not queries.users:
+        return _pull_in_batches(quads, queries, scope)
+    store = Store()
+    store.bulk_extend(Quad(*quad.triple) for quad in quads)
+    answers = {name: [_answer(store, text)] for name, text in {**queries.ours, **queries.users}.items()}
+    return merge(_relations(answers, queries, scope))
+
+
+def _pull_in_batches(quads: Iterator[Quad], queries: Queries, scope: str) -> Relations:
+    patterns = {name: _patterns(text) for name, text in queries.ours.items()}
+    predicates = {predicate for each in patterns.values() for predicate, _ in each}
+    classes = {kind for each in patterns.values() for _, kind in each if kind}
+    needed = (
+        quad for quad in quads if (predicate := quad.predicate) in predicates and (predicate != _TYPE or quad.object in classes)
+    )
+    found: list[Relations] = []
+    more = True
+    while more:
+        answers: dict[str, list[bytes]] = {}
+        for _ in range(_BATCHES_IN_A_TABLE):
+            store = Store()
+            store.extend(islice(needed, BATCH))
+            due = [name for name, each in patterns.items() if any(_holds(store, *pattern) for pattern in each)]
+            if not (more := bool(due)):
+                break
+            for name in due:
+                answers.setdefault(name, []).append(_answer(store, queries.ours[name]))
+        found += _relations(answers, queries, scope)
+    return merge(found)
+
+
+def _patterns(query: str) -> list[tuple[NamedNode, NamedNode | None]]:
+    """The (predicate, class) of each statement that a query asks for."""
+    prefixes = dict(re.findall(r"PREFIX (\w+): <([^>]*)>", query))
+    return [
+        (_TYPE, NamedNode(prefixes[prefix] + name)) if typed else (NamedNode(prefixes[prefix] + name), None)
+        for typed, prefix, name in re.findall(r"\?\w+ (a )?(\w+):(\w+)", query)
+    ]
+
+
+def _holds(store: Store, predicate: NamedNode, kind: NamedNode | None) -> bool:
+    return next(store.quads_for_pattern(None, predicate, kind), None) is not None
+
+
+def _answer(store: Store, query: str) -> bytes:
+    solutions = store.query(query, use_default_graph_as_union=True)
+    assert isinstance(solutions, QuerySolutions)
+    return solutions.serialize(format=QueryResultsFormat.TSV) or b""
+
+
+def _relations(answers: Mapping[str, list[bytes]], queries: Queries, scope: str) -> Iterable[Relations]:
+    for name, (first, *rest) in answers.items():
+        header = first.index(b"\n") + 1
+        table = io.BytesIO(b"".join([first, *(memoryview(answer)[header:] for answer in rest)]))
+        rows = pl.read_csv(table, separator="\t", quote_char=None, infer_schema=False)
+        rows = rows.rename({variable: variable.lstrip("?") for variable in rows.columns})
+        yield from to_relations(rows, query=name, scope=scope, link_iris=queries.link_iris)

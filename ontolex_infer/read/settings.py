@@ -1,0 +1,34 @@
+"""What a reader may be told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ontolex_infer.files import StrPath
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """The keyword arguments of `load`, and of every function that reads inputs.
+
+    format:       a name from the table of formats, for files whose suffix does not say.
+    languages:    the two languages of files that do not name them.
+    encoding:     the tables' encoding, where it is not UTF-8, UTF-16 or Windows-1252.
+    concepts:     count words that share a concept as translations.
+    extract:      files of SPARQL for an RDF dialect of the user's own.
+    named_graph:  the graph to read at endpoints.
+    skip_invalid: read past invalid statements and rows, and count them.
+    trust_scored: count machine-scored translations as known.
+    cache:        use the cache.
+    link_iris:    keep the IRIs of senses and translations too, which only `convert` and `query` need.
+    """
+
+    format: str | None = None
+    languages: Sequence[str] | None = None
+    encoding: str | None = None
+    concepts: bool = False
+    extract: Sequence[StrPath] = ()
+    named_graph: str | None = None
+    skip_invalid: bool = False
+    trust_scored: bool = False
+    cache: bool = True
+    link_iris: bool = False

@@ -1,0 +1,111 @@
+"""A text table's bytes as cells."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import polars as pl
+from charset_normalizer import from_bytes
+
+from ontolex_infer import progress
+from ontolex_infer.errors import Error, InputError
+from ontolex_infer.graph.records import Records
+from ontolex_infer.read import limits
+from ontolex_infer.read.documents import Document
+from ontolex_infer.read.settings import Reading
+from ontolex_infer.read.tables.rows import records_of
+
+# Other single-byte encodings cannot be told from these with any certainty, so they take --encoding.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_TIAD_2021 = '" , "'
+_SEPARATORS = ("\t", _TIAD_2021, ";", ",", "|", " ")
+_SAMPLE_LINES = 200
+
+
+def read_text_table(document: Document, reading: Reading) -> Records:
+    lines = read_lines(document, reading.encoding)
+    separator = _separator(document, lines)
+    if separator in (";", ",", "|"):
+        cells = _quoted_cells(document, lines, separator)
+    elif separator == _TIAD_2021:
+        cells = lines.str.strip_chars().str.strip_prefix('"').str.strip_suffix('"').str.split(separator)
+    elif separator == " ":
+        cells = lines.str.extract_all("[^ \t]+")
+    else:
+        cells = lines.str.split(separator)
+    return records_of(cells, document.name, reading, still_quoted=separator == "\t")
+
+
+def read_lines(document: Document, encoding: str | None) -> pl.Series:
+    data = _in_utf8(document, encoding)
+    lines = pl.read_lines(io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))).to_series()
+    too_long = (lines.str.len_bytes() > limits.TABLE_LINE).arg_true()
+    if len(too_long):
+        problem = f"the line is over {limits.TABLE_LINE:,} bytes long. Check that the file is a table, or pass --from."
+        raise InputError(document.name, problem, too_long[0] + 1)
+    return lines
+
+
+def _in_utf8(document: Document, encoding: str | None) -> bytes:
+    try:
+        encodings = [codecs.lookup(encoding).name] if encoding else _ENCODINGS
+    except LookupError as error:
+        raise Error(f'there is no encoding "{encoding}". Use a name such as utf-8, cp1250 or shift_jis.') from error
+    data = document.read()
+    text = from_bytes(data, cp_isolation=encodings, threshold=10 if encoding else 0.2, preemptive_behaviour=False).best()
+    if text is None:
+        problem = f"it is not in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its encoding with --encoding."
+        raise InputError(document.name, problem)
+    if text.encoding == "cp1252" and not encoding:
+        progress.log.info("%s: read as Windows-1252. If its letters come out wrong, pass --encoding.", document.name)
+    return (data if text.encoding == "utf_8" else str(text).encode()).removeprefix(codecs.BOM_UTF8)
+
+
+def _separator(document: Document, lines: pl.Series) -> str:
+    """The first separator that most lines have."""
+    sample = list(islice((line for line in lines.head(10_000) if line.strip() and line[0] != "#"), _SAMPLE_LINES))
+    if sample and (declared := re.fullmatch(r'"?sep=(.)"?\s*', sample[0])):  # Excel's own hint.
+        return declared[1]
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in sample]
+    shares = Counter(
+        {mark: sum(mark in line for line in (sample if mark in ("\t", _TIAD_2021) else unquoted)) for mark in _SEPARATORS}
+    )
+    most = max(count for mark, count in shares.items() if mark != " ")
+    for mark in _SEPARATORS:
+        if shares[mark] >= max(len(sample) / 2, 0.9 * most if mark != "\t" else 0):
+            return mark
+    if most:
+        return next(mark for mark in _SEPARATORS if shares[mark] == most)
+    raise InputError(document.name, "it has only one column. Separate the two words by a tab, a comma or a semicolon.")
+
+
+def _quoted_cells(document: Document, lines: pl.Series, separator: str) -> pl.Series:
+    """Split each line. The few with quotes go to the csv module, and a cell that spans lines leaves the others empty."""
+    cells = lines.str.split(separator)
+    quoted = lines.str.contains('"', literal=True).arg_true().to_list()
+    if not quoted:
+        return cells
+    texts, place = lines.to_list(), 0
+
+    def next_line() -> str | None:
+        nonlocal place
+        place += 1
+        return texts[place - 1].rstrip(" ") + "\n" if place <= len(texts) else None
+
+    reader = csv.reader(iter(next_line, None), delimiter=separator, skipinitialspace=True, strict=True)
+    for start in quoted:
+        if start < place:
+            continue
+        place = start
+        try:
+            row = next(reader)
+        except csv.Error as error:
+            problem = f"a quote is not closed properly ({error}). Put the cell in quotes, and double those inside it."
+            raise InputError(document.name, problem, start + 1) from error
+        texts[start:place] = ["\0".join(row), *[""] * (place - start - 1)]
+    rewritten = pl.Series(texts, dtype=pl.String)
+    untouched = (rewritten == lines) & ~lines.str.contains('"', literal=True)
+    return cells.zip_with(untouched, rewritten.str.split("\0"))
