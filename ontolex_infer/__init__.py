@@ -10,7 +10,23 @@ _HOMES = {
     "Error": "errors",
     "Word": "graph.graph",
     "TranslationGraph": "graph.graph",
+    "graph_of": "graph.build",
     "load": "read.load",
+    "enrich": "tasks.enrich",
+    "lookup": "tasks.lookup",
+    "inspect": "tasks.inspect",
+    "convert": "tasks.convert",
+    "evaluate": "tasks.evaluate",
+    "query": "sparql.queries",
+    "Dictionary": "write.dictionary",
+    "Translation": "write.dictionary",
+    "Report": "evaluation.report",
+    "embed": "infer.projection",
+    "cognates": "vectors.cognates",
+    "Space": "vectors.space",
+    "open_space": "vectors.space_files",
+    "write_space": "vectors.space_files",
+    "read_vectors": "vectors.files",
 }
 
 __all__ = ["__version__", *_HOMES]

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from ontolex_infer.formats import READABLE
+from ontolex_infer.formats import READABLE, WRITABLE
+from ontolex_infer.infer.catalogue import DEFAULT_METHOD, METHODS
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -84,6 +85,25 @@ _METHOD: dict[str, Decorator] = {
 inputs = click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 review = click.option("--review", type=FILE, metavar="DECISIONS", help="A file of review decisions.")
+source = click.option("--source", multiple=True, metavar="LANG", help="The headwords' language. Repeatable.")
+target = click.option("--target", multiple=True, metavar="LANG", help="The translations' language. Repeatable.")
+method = click.option(
+    "--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, metavar="NAME",
+    help=f"One of {', '.join(METHODS)}. The default is {DEFAULT_METHOD}.",
+)  # fmt: skip
+threshold = click.option(
+    "--threshold", type=SCORE, metavar="X", help="The least score to keep, in place of the method's own."
+)
+top = click.option(
+    "--top", type=click.IntRange(1), metavar="K", help="Keep each headword's K best, whatever their scores."
+)
+base_iri = click.option(
+    "--base-iri", metavar="IRI", help="Where new IRIs are minted. The default is under https://example.org/."
+)
+to = click.option(
+    "--to", type=click.Choice(WRITABLE), metavar="FORMAT",
+    help=f"The output's format, where the suffix does not say: {', '.join(WRITABLE)}.",
+)  # fmt: skip
 reading = _gathered("reading", _READING)  # For `load(inputs, **reading)`.
 
 

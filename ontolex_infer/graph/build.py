@@ -37,14 +37,19 @@ def build_graph(records: Records, *, trust_scored: bool = False) -> TranslationG
     links = records.links.with_columns(ids.gather(records.links[side]).alias(side) for side in SIDES)
 
     unscored = pl.lit(True) if trust_scored or "score" not in links.columns else pl.col("score").is_null()
-    edges = distinct_edges(links.filter(unscored).select(SIDES).to_numpy().reshape(-1, 2))
+    stated_edges = links.filter(unscored).select(SIDES).to_numpy().reshape(-1, 2)
+    edges = distinct_edges(stated_edges)
     words = words.select(*WORD_KEY, folded=fold_all(words["lemma"]), **_details(stated, len(words)))
     known = pl.DataFrame(edges, list(SIDES), orient="row")
-    return TranslationGraph(
+    graph = TranslationGraph(
         with_all(words, WORD_DETAILS).select(*WORD_KEY, "folded", *WORD_DETAILS).rechunk(),
         edges,
         _best_scores(links.filter(~unscored), known),
         skipped=dict(records.skipped),
+    )
+    backwards = graph.count_by_languages(stated_edges[stated_edges[:, 0] > stated_edges[:, 1]])
+    return replace(
+        graph, backwards=frozenset(pair for pair, count in backwards.items() if 2 * count > graph.dictionaries[pair])
     )
 
 
@@ -68,7 +73,9 @@ def _join_words_without_pos(records: Records) -> Records:
     for side in SIDES:
         links = links.join(joined.select("row", "choice"), left_on=side, right_on="row", how="left")
         links = links.with_columns(pl.coalesce("choice", side).alias(side)).drop("choice")
-    links = links.with_columns(agree=all_words["pos"].gather(links["source"]) == all_words["pos"].gather(links["target"]))
+    links = links.with_columns(
+        agree=all_words["pos"].gather(links["source"]) == all_words["pos"].gather(links["target"])
+    )
     links = links.filter(pl.col("agree") | ~pl.col("agree").any().over("link")).drop("link", "agree")
     return replace(records, words=all_words, links=links)
 

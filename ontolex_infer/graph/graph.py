@@ -42,10 +42,12 @@ class TranslationGraph:
     """A word's id is its row in `words`. Rows are sorted by WORD_KEY, so each language is one span of ids.
 
     words:   WORD_KEY, `folded` (the lemma in lower-case ASCII) and WORD_DETAILS, which may be null: the input's
-             entry and form IRIs, Apertium's tags joined by dots, and glosses and examples, one a line.
+             entry and form IRIs; Apertium's tags joined by dots, then #N if the last N words do not inflect;
+             and glosses and examples, one a line.
     edges:   the known translations, as sorted and distinct rows of (lower id, higher id).
     scored:  machine-scored translations that were read back in, as SCORED. They are not evidence.
     skipped: how much of the input was left out, by reason.
+    backwards: the dictionaries, named alphabetically, that the inputs mostly state the other way round.
     """
 
     words: pl.DataFrame
@@ -53,6 +55,7 @@ class TranslationGraph:
     scored: pl.DataFrame = field(default_factory=SCORED.to_frame)
     sources: tuple[Source, ...] = ()
     skipped: Mapping[str, int] = field(default_factory=dict)
+    backwards: frozenset[LanguagePair] = frozenset()
 
     def __repr__(self) -> str:
         return f"<TranslationGraph: {len(self.edges):,} translations in {len(self.spans)} languages>"
@@ -93,6 +96,11 @@ class TranslationGraph:
     def dictionaries(self) -> dict[LanguagePair, int]:
         """The number of known translations for each pair of languages, both in alphabetical order."""
         return self.count_by_languages(self.edges)
+
+    @property
+    def stated_directions(self) -> list[LanguagePair]:
+        """The dictionaries, each in the direction that the inputs give it."""
+        return sorted((pair[1], pair[0]) if pair in self.backwards else pair for pair in self.dictionaries)
 
     def count_by_languages(self, edges: Ids) -> dict[LanguagePair, int]:
         names = self.languages
@@ -191,7 +199,9 @@ class TranslationGraph:
     def ids_of(self, words: pl.DataFrame) -> pl.Series:
         """The id of each row's word (WORD_KEY), or null where the graph lacks it."""
         numbered = self.words.select(WORD_KEY).with_row_index("id")
-        return words.select(WORD_KEY).join(numbered, on=WORD_KEY, how="left", maintain_order="left")["id"].cast(pl.Int32)
+        return (
+            words.select(WORD_KEY).join(numbered, on=WORD_KEY, how="left", maintain_order="left")["id"].cast(pl.Int32)
+        )
 
 
 def edge_keys(first: Ids, second: Ids) -> NDArray[np.int64]:

@@ -97,7 +97,9 @@ def tidy(records: Records) -> Records:
     }.items():
         skipped[reason] += int((fault & ~dropped).sum())
         dropped |= fault
-    return Records(words.with_columns(pl.col("pos").fill_null("")), records.links.filter(~dropped), +skipped, records.licences)
+    return Records(
+        words.with_columns(pl.col("pos").fill_null("")), records.links.filter(~dropped), +skipped, records.licences
+    )
 
 
 def map_distinct(values: pl.Series, change: Callable[[str], str | None]) -> pl.Series:

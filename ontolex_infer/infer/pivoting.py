@@ -44,7 +44,9 @@ class ThroughPivots(Method):
 
         def score(source: str, target: str, headwords: Ids | None) -> pl.DataFrame:
             spans = graph.spans
-            found = [through(spans[source], spans[pivot], spans[target]) for pivot in self.pivots(graph, source, target)]
+            found = [
+                through(spans[source], spans[pivot], spans[target]) for pivot in self.pivots(graph, source, target)
+            ]
             return pl.concat(found or [scored_pairs([], [], [])]).group_by("source", "target").max()
 
         return score

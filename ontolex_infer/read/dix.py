@@ -18,6 +18,7 @@ from ontolex_infer.read.xml import Element, discard, elements
 IGNORED = 'entries marked i="yes"'
 PATTERNS = "entries that are patterns or joined words, not lemmas"
 _MOST_EXPANSIONS = 1000
+_GROUP = "\1"  # Where <g> starts: the part of a multiword that does not inflect.
 _OUR_COMMENT = re.compile(r"inferred, score (\d(?:\.\d+)?)")
 
 # An entry's two sides, with a NUL before each tag. XML cannot hold that character.
@@ -49,17 +50,26 @@ def read_dix(document: Document, reading: Reading) -> Records:
             pairs += found
             scores += [_score(entry.get("c"))] * len(found)
             if len(pairs) > limits.CONCEPT_PAIRS + 20 * document.size:
-                raise InputError(document.name, "its paradigms expand to far more entries than a bilingual dictionary has. Check that it is one.")
+                raise InputError(
+                    document.name,
+                    "its paradigms expand to far more entries than a bilingual dictionary has. Check that it is one.",
+                )
         else:
             skipped[IGNORED if entry.get("i") == "yes" else PATTERNS] += 1
         if len(pairs) % 64 == 0:
             discard(entry)
-    rows = pl.DataFrame(pairs, dict.fromkeys(SIDES, pl.String), orient="row").with_columns(score=pl.Series(scores, dtype=pl.Float64))
+    rows = pl.DataFrame(pairs, dict.fromkeys(SIDES, pl.String), orient="row").with_columns(
+        score=pl.Series(scores, dtype=pl.Float64)
+    )
     for side, language in zip(SIDES, languages, strict=True):
         lemma, tags = rows[side].str.splitn("\0", 2).struct.unnest()
         tags = tags.str.replace_all("\0", ".", literal=True)
         pos = map_distinct(tags, lambda tags: next(filter(None, map(POS_OF_APERTIUM_TAG.get, tags.split("."))), None))
-        rows = rows.with_columns(lemma.alias(side), **{f"{side}_tags": tags, f"{side}_pos": pos, f"{side}_language": pl.lit(language)})
+        tags += ("#" + lemma.str.extract(f"{_GROUP}( .*)").str.count_matches(r"\S+").cast(pl.String)).fill_null("")
+        rows = rows.with_columns(
+            lemma.str.replace_all(_GROUP, "").alias(side),
+            **{f"{side}_tags": tags, f"{side}_pos": pos, f"{side}_language": pl.lit(language)},
+        )
     return from_rows(rows, skipped)
 
 
@@ -89,7 +99,8 @@ def _text(side: Element) -> str:
         elif kind == "b":
             lemma += " "
         elif kind == "g":
-            lemma, tags = lemma + (group := _text(part).partition("\0"))[0], tags + group[1] + group[2]
+            words, mark, inner_tags = _text(part).partition("\0")
+            lemma, tags = lemma + _GROUP + words, tags + mark + inner_tags
         elif kind not in ("a", "m", "d"):  # These only steer the generator.
             raise _NotALemma
         if tail := part.tail:

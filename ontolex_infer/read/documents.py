@@ -90,7 +90,10 @@ def files_in(path: Path) -> list[Path]:
     if path.is_dir():
         return sorted(file for file in path.rglob("*") if file.is_file() and not _hidden(file.relative_to(path)))
     if not path.is_file():
-        raise InputError(path, "it is not a plain file. Save it as one." if path.exists() else "no such file or folder. Check the path.")
+        raise InputError(
+            path,
+            "it is not a plain file. Save it as one." if path.exists() else "no such file or folder. Check the path.",
+        )
     return [path]
 
 
@@ -103,7 +106,9 @@ def find_documents(paths: Sequence[Path], format_name: str | None) -> tuple[list
         found = False
         for document in (inner for file in files_in(path) for inner in _unzipped(file)):
             named = document.name == str(path)
-            if (named or not _PAPERWORK.match(PurePath(document.name).name)) and (format := chosen or _format(document)):
+            if (named or not _PAPERWORK.match(PurePath(document.name).name)) and (
+                format := chosen or _format(document)
+            ):
                 documents.setdefault((document.path.resolve(), document.members), replace(document, format=format))
                 found = True
             elif named:

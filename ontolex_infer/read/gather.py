@@ -47,7 +47,9 @@ def document_key(document: Document, checksum: str, reading: Reading) -> str:
     code = cache.code_key(_PACKAGE / "read", _PACKAGE / "graph", QUERIES / "read")
     options = reading.languages, reading.encoding, reading.skip_invalid, reading.link_iris
     queries = [read_query(path) for path in reading.extract]
-    return cache.key(code, checksum, document.members, document.format.name, document.base_iri, document.path.name, options, queries)
+    return cache.key(
+        code, checksum, document.members, document.format.name, document.base_iri, document.path.name, options, queries
+    )
 
 
 def gather(sources: Sources, reading: Reading, checksums: Mapping[Path, str]) -> Gathered:
@@ -57,8 +59,12 @@ def gather(sources: Sources, reading: Reading, checksums: Mapping[Path, str]) ->
     licences: dict[Path | str, set[str]] = {document.path: set() for document in sources.documents}
     parts = [Records(skipped=sources.skipped)]
     count = len(sources.documents)
-    with progress.task(f"Reading {count:,} file{'s' * (count != 1)}", sum(each.size for each in sources.documents)) as advance:
-        for document, records in zip(others, in_threads(lambda each: read_document(each, reading), others), strict=True):
+    with progress.task(
+        f"Reading {count:,} file{'s' * (count != 1)}", sum(each.size for each in sources.documents)
+    ) as advance:
+        for document, records in zip(
+            others, in_threads(lambda each: read_document(each, reading), others), strict=True
+        ):
             parts.append(records)
             licences[document.path].update(records.licences)
             advance(document.size)
@@ -67,12 +73,19 @@ def gather(sources: Sources, reading: Reading, checksums: Mapping[Path, str]) ->
             parts.append(tidy(_read_rdf(keys, sources, reading, licences, advance)))
     records = combine(parts)
     origins = tuple(
-        Source(key.name, checksums[key], tuple(sorted(found))) if isinstance(key, Path) else Source(key, None, tuple(sorted(found)))
+        Source(key.name, checksums[key], tuple(sorted(found)))
+        if isinstance(key, Path)
+        else Source(key, None, tuple(sorted(found)))
         for key, found in licences.items()
     )
     if records.links.is_empty():
         raise Error(_why_nothing([origin.name for origin in origins], records.skipped))
     return Gathered(records, origins)
+
+
+def log_skipped(skipped: Mapping[str, int]) -> None:
+    for reason, count in skipped.items():
+        progress.log.info("Skipped %s %s.", f"{count:,}", reason)
 
 
 def read_document(document: Document, reading: Reading) -> Records:
@@ -100,7 +113,9 @@ def _read_rdf(
         pulled.append((public_name(url), pull_endpoint(url, reading.named_graph, queries)))
     for origin, relations in pulled:
         stated = relation(relations, "licence")["licence"].unique().to_list()
-        licences.setdefault(origin, set()).update(stated or licences_of(relation(relations, "form", "entry_iri")["entry_iri"]))
+        licences.setdefault(origin, set()).update(
+            stated or licences_of(relation(relations, "form", "entry_iri")["entry_iri"])
+        )
     relations = merge(relations for _, relations in pulled)
     pulled.clear()
     invalid = invalid_statements(relations)

@@ -35,7 +35,11 @@ def _rows(document: Document, reading: Reading, skipped: Counter[str]) -> Iterat
     with document.open() as stream:
         for number, line in enumerate(iter(lambda: stream.readline(limits.JSON_LINE), b""), 1):
             if len(line) == limits.JSON_LINE:
-                raise InputError(document.name, f"the line is over {limits.JSON_LINE:,} bytes long. Put one entry on each line.", number)
+                raise InputError(
+                    document.name,
+                    f"the line is over {limits.JSON_LINE:,} bytes long. Put one entry on each line.",
+                    number,
+                )
             if line.isspace():
                 continue
             try:
@@ -43,8 +47,14 @@ def _rows(document: Document, reading: Reading, skipped: Counter[str]) -> Iterat
                 rows = [_our_row(entry)] if "target" in entry and "source" in entry else _kaikki_rows(entry)
             except (ValueError, RecursionError, AttributeError, TypeError) as error:
                 if not reading.skip_invalid:
-                    problem = f"not valid JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else "not a dictionary entry in UTF-8"
-                    raise InputError(document.name, f"{problem}. Correct it, or pass --skip-invalid.", number) from error
+                    problem = (
+                        f"not valid JSON ({error.msg})"
+                        if isinstance(error, json.JSONDecodeError)
+                        else "not a dictionary entry in UTF-8"
+                    )
+                    raise InputError(
+                        document.name, f"{problem}. Correct it, or pass --skip-invalid.", number
+                    ) from error
                 skipped[INVALID_ROWS] += 1
                 continue
             skipped[NO_TRANSLATION] += not rows
@@ -62,11 +72,25 @@ def _kaikki_rows(entry: dict[str, Any]) -> list[Row]:
     if not translations:
         return []
     glosses = "\n".join(" ".join(gloss.split()) for sense in senses for gloss in (sense.get("glosses") or ())[-1:])
-    examples = "\n".join(" ".join(each.get("text", "").split()) for sense in senses for each in (sense.get("examples") or ())[:1])
+    examples = "\n".join(
+        " ".join(each.get("text", "").split()) for sense in senses for each in (sense.get("examples") or ())[:1]
+    )
     pos = entry.get("pos")
     source = entry.get("word"), pos, entry.get("lang_code"), _gender(entry), None
     rows = [
-        (*source, None, None, each.get("word"), pos, each.get("lang_code") or each.get("code"), _gender(each), None, None, None, None)
+        (
+            *source,
+            None,
+            None,
+            each.get("word"),
+            pos,
+            each.get("lang_code") or each.get("code"),
+            _gender(each),
+            None,
+            None,
+            None,
+            None,
+        )
         for each in translations
     ]
     rows[0] = (*source, glosses or None, examples or None, *rows[0][len(_DETAILS) :])  # Once is enough for a word.

@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from ontolex_infer import cache
+from ontolex_infer.graph.build import build_graph
 from ontolex_infer.graph.graph import WORD_DETAILS, WORD_KEY, Source, TranslationGraph
 from ontolex_infer.graph.records import with_all
-from ontolex_infer.read.gather import checksums_of, document_key, gather
-from ontolex_infer.graph.build import build_graph
+from ontolex_infer.read.gather import checksums_of, document_key, gather, log_skipped
 from ontolex_infer.read.settings import Reading
 from ontolex_infer.read.sources import Inputs, find_sources
 
@@ -33,17 +33,19 @@ def load(inputs: Inputs | TranslationGraph, **options: Any) -> TranslationGraph:
     if reading.cache and large and not sources.endpoints and not sources.graphs:
         documents = [document_key(document, checksums[document.path], reading) for document in sources.documents]
         key = cache.key(documents, reading.concepts, reading.trust_scored, sources.skipped)
-        if tables := cache.fetch(key):
-            return _from_tables(tables)
-    records, origins = gather(sources, reading, checksums)
-    graph = replace(build_graph(records, trust_scored=reading.trust_scored), sources=origins)
-    if key:
-        cache.keep(key, _to_tables(graph))
+    if key and (tables := cache.fetch(key)):
+        graph = _from_tables(tables)
+    else:
+        records, origins = gather(sources, reading, checksums)
+        graph = replace(build_graph(records, trust_scored=reading.trust_scored), sources=origins)
+        if key:
+            cache.keep(key, _to_tables(graph))
+    log_skipped(graph.skipped)
     return graph
 
 
 def _to_tables(graph: TranslationGraph) -> cache.Tables:
-    about = json.dumps({"sources": graph.sources, "skipped": graph.skipped})
+    about = json.dumps({"sources": graph.sources, "skipped": graph.skipped, "backwards": sorted(graph.backwards)})
     edges = pl.DataFrame(graph.edges, ["source", "target"], orient="row")
     filled = pl.DataFrame([column for column in graph.words if column.null_count() < len(column)])
     return {"words": filled, "edges": edges, "scored": graph.scored, "about": pl.DataFrame({"json": [about]})}
@@ -53,4 +55,5 @@ def _from_tables(tables: cache.Tables) -> TranslationGraph:
     about = json.loads(tables["about"].item())
     sources = tuple(Source(name, checksum, tuple(licences)) for name, checksum, licences in about["sources"])
     words = with_all(tables["words"], WORD_DETAILS).select(*WORD_KEY, "folded", *WORD_DETAILS).rechunk()
-    return TranslationGraph(words, tables["edges"].to_numpy(order="c"), tables["scored"], sources, about["skipped"])
+    edges, backwards = tables["edges"].to_numpy(order="c"), frozenset(map(tuple, about["backwards"]))
+    return TranslationGraph(words, edges, tables["scored"], sources, about["skipped"], backwards)

@@ -60,7 +60,9 @@ def quads_in(graph: "rdflib.Graph") -> Iterator[Quad]:
         try:
             yield Quad(term(statement[0]), term(statement[1]), term(statement[2]))
         except ValueError as error:
-            raise InputError("the rdflib graph", f"a statement about {statement[0]} is not valid RDF ({error}). Correct it.") from error
+            raise InputError(
+                "the rdflib graph", f"a statement about {statement[0]} is not valid RDF ({error}). Correct it."
+            ) from error
 
 
 def _by_kind(inputs: Inputs) -> tuple[list[Path], list[str], list["rdflib.Graph"]]:

@@ -17,7 +17,20 @@ _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _TRANSLATIONS = ("trans", "translation", "translationEquivalent")
 _GENDERS = {name[0]: tag for name, tag in APERTIUM_TAG_OF_GENDER.items()}
 _LONGEST_EQUIVALENT = 4  # Words. A longer <def> is a definition.
-_COLUMNS = ("source", "source_pos", "source_tags", "source_language", "source_glosses", "source_examples", "target", "target_pos", "target_tags", "target_language", "score", "from_def")
+_COLUMNS = (
+    "source",
+    "source_pos",
+    "source_tags",
+    "source_language",
+    "source_glosses",
+    "source_examples",
+    "target",
+    "target_pos",
+    "target_tags",
+    "target_language",
+    "score",
+    "from_def",
+)
 
 
 def read_tei(document: Document, reading: Reading) -> Records:
@@ -83,7 +96,9 @@ class _Entry:
                 pos, gender = _grammar(child, pos, gender)
             elif kind == "def":
                 self.glosses.append(_text(child))
-                pieces = (piece.strip() for piece in re.split("[,;]", re.sub(r"\([^)]*\)", "", _text(child, notes=False))))
+                pieces = (
+                    piece.strip() for piece in re.split("[,;]", re.sub(r"\([^)]*\)", "", _text(child, notes=False)))
+                )
                 short = (piece for piece in pieces if 0 < len(piece.split()) <= _LONGEST_EQUIVALENT)
                 self.targets += ((pos, gender, piece, pos, None, child.get(_LANG), None, "def") for piece in short)
 
@@ -92,7 +107,9 @@ class _Entry:
         for child in cit:
             if child.tag.endswith(("quote", "form")):
                 word = _text(child.find("{*}orth") if len(child) and child.tag.endswith("form") else child)
-                self.targets.append((pos, gender, word, own_pos, own_gender, child.get(_LANG) or cit.get(_LANG), cit.get("cert"), None))
+                self.targets.append(
+                    (pos, gender, word, own_pos, own_gender, child.get(_LANG) or cit.get(_LANG), cit.get("cert"), None)
+                )
 
 
 def _grammar(parent: Element, pos: str | None, gender: str | None) -> tuple[str | None, str | None]:

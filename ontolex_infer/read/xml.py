@@ -70,5 +70,9 @@ def _xml_errors(document: Document) -> Iterator[None]:
     try:
         yield
     except etree.XMLSyntaxError as error:
-        problem = re.sub(r",? (line \d+, column \d+|see xmlCtxt|use XML_PARSE_HUGE|try XML_PARSE_HUGE).*", "", error.msg, flags=re.S)
-        raise InputError(document.name, f"not valid XML: {problem.strip('. ')}. Correct it and run again.", error.lineno or None) from error
+        problem = re.sub(
+            r",? (line \d+, column \d+|see xmlCtxt|use XML_PARSE_HUGE|try XML_PARSE_HUGE).*", "", error.msg, flags=re.S
+        )
+        raise InputError(
+            document.name, f"not valid XML: {problem.strip('. ')}. Correct it and run again.", error.lineno or None
+        ) from error

@@ -70,7 +70,9 @@ class _Endpoint:
         if len(rows) < expected:
             rows = self.page_by_key(prologue, body, names)
         if len(rows) != expected:
-            raise self.failure(f"it counts {expected:,} rows for a query, but gave {len(rows):,}. Try again later. {_DUMP}")
+            raise self.failure(
+                f"it counts {expected:,} rows for a query, but gave {len(rows):,}. Try again later. {_DUMP}"
+            )
         if any(term in ("_:6230", "_:6231") for row in rows for term in row):  # b0 and b1, in hexadecimal.
             raise self.failure(f"it numbers blank nodes anew in each answer, so they cannot be joined. {_DUMP}")
         return pl.DataFrame(list(rows), dict.fromkeys(names, pl.String), orient="row")
@@ -100,7 +102,9 @@ class _Endpoint:
             except HTTPError as error:
                 problem, wait = f"HTTP {error.code} {error.reason}", _retry_after(error) or wait
                 if error.code not in _PASSING:
-                    raise self.failure(f"it answered {problem}. Check that this is a SPARQL endpoint's address.") from error
+                    raise self.failure(
+                        f"it answered {problem}. Check that this is a SPARQL endpoint's address."
+                    ) from error
             except (OSError, HTTPException, EndPointInternalError) as error:
                 problem = str(getattr(error, "reason", error)).partition("\n")[0]
             except SPARQLWrapperException as error:

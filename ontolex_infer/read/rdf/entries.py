@@ -36,11 +36,15 @@ def _lemma_forms(relations: Relations) -> pl.DataFrame:
         rank = pl.col("rank").fill_null(_DEFAULT_RANK)
         forms = forms.filter(rank == rank.min().over("entry"))
     forms = forms.filter(forms.select("entry", "form").hash_rows().is_first_distinct()).drop("rank")
-    labels = relation(relations, "label", "labelled_iri").select(entry="labelled", form="label", entry_iri="labelled_iri")
+    labels = relation(relations, "label", "labelled_iri").select(
+        entry="labelled", form="label", entry_iri="labelled_iri"
+    )
     labels = labels.filter(~pl.col("entry").is_in(pl.concat([forms["entry"], forms["form"]]).implode()))
     if labels.is_empty():
         return forms
-    entries = pl.concat(relation(relations, name)["entry"] for name in ("sense", "entry", "entry_language", "entry_pos"))
+    entries = pl.concat(
+        relation(relations, name)["entry"] for name in ("sense", "entry", "entry_language", "entry_pos")
+    )
     return pl.concat([forms, labels.filter(pl.col("entry").is_in(entries.implode())).unique()], how="diagonal")
 
 

@@ -42,7 +42,9 @@ def _without_doubtful_pos(words: pl.DataFrame, ends: pl.DataFrame) -> tuple[pl.D
     if several.is_empty():
         return words, ends
     if several["sense"].value_counts()["count"].to_numpy().max() ** 2 > limits.CONCEPT_PAIRS:
-        raise Error(f"one entry has so many spellings that a link could make over {limits.CONCEPT_PAIRS:,} pairs. Split it.")
+        raise Error(
+            f"one entry has so many spellings that a link could make over {limits.CONCEPT_PAIRS:,} pairs. Split it."
+        )
     several = several.with_columns(pos=words["pos"].gather(several["word"]))
     doubtful = several.filter(pl.col("pos").n_unique().over("sense") > 1)
     copies = words[doubtful["word"]].drop("pos", "tags", "entry", "form")
@@ -66,7 +68,9 @@ def _with_notes(words: pl.DataFrame, relations: Relations) -> pl.DataFrame:
     for name, column in (("gloss", "glosses"), ("example", "examples")):
         if name not in relations:
             continue
-        notes = relations[name].join(relation(relations, "text"), left_on=name, right_on="form").select("about", "string")
+        notes = (
+            relations[name].join(relation(relations, "text"), left_on=name, right_on="form").select("about", "string")
+        )
         for step, inner, outer in (("concept", "concept", "member"), ("sense", "sense", "entry")):
             handed = notes.join(relation(relations, step), left_on="about", right_on=inner)
             notes = pl.concat([notes, handed.select(about=outer, string="string")])

@@ -64,7 +64,9 @@ def _from_pieces(relations: Relations) -> tuple[pl.DataFrame, Counter[str]]:
 def _refuse_too_many(left: pl.Series, right: pl.Series, what: str, remedy: str) -> None:
     """Refuse a join of `left` and `right` in which one key would give too many pairs."""
     sizes = [keys.filter(keys.is_duplicated()).alias("key").value_counts() for keys in (left, right)]
-    pairs = sizes[0].join(sizes[1], on="key").select((pl.col("count").cast(pl.Int64) * pl.col("count_right")).max()).item()
+    pairs = (
+        sizes[0].join(sizes[1], on="key").select((pl.col("count").cast(pl.Int64) * pl.col("count_right")).max()).item()
+    )
     if pairs and pairs // 2 > limits.CONCEPT_PAIRS:
         raise Error(
             f"{what} so many words that they make {pairs // 2:,} pairs, and the limit is {limits.CONCEPT_PAIRS:,}. "

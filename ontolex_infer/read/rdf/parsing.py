@@ -37,7 +37,9 @@ def open_rdf(document: Document) -> Iterator[io.BufferedIOBase]:
         if stream.peek(3).startswith(codecs.BOM_UTF8):
             stream.read(3)
         elif stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            raise InputError(document.name, f"it is in UTF-16, but {document.format.name} must be UTF-8. Save it as that.")
+            raise InputError(
+                document.name, f"it is in UTF-16, but {document.format.name} must be UTF-8. Save it as that."
+            )
         yield io.BytesIO(_shallow_json(document, stream.read())) if document.format.name == "jsonld" else stream
 
 
@@ -58,11 +60,15 @@ def quads_of(document: Document, *, skip_invalid: bool, skipped: Counter[str]) -
                 "Put the context into the file, or convert the file to Turtle.",
             ) from error
         remedy = "Correct it, or pass --skip-invalid to read the rest." if can_skip else "Correct it and run again."
-        raise InputError(document.name, f"not valid {document.format.name}: {problem}. {remedy}", error.lineno) from error
+        raise InputError(
+            document.name, f"not valid {document.format.name}: {problem}. {remedy}", error.lineno
+        ) from error
     except MemoryError as error:
         if "buffer maximal size" not in str(error):
             raise
-        raise InputError(document.name, "one term or comment is over 16 MB long. Look for an unclosed quote.") from error
+        raise InputError(
+            document.name, "one term or comment is over 16 MB long. Look for an unclosed quote."
+        ) from error
 
 
 def _past_errors(quads: Iterator[Quad], skipped: Counter[str]) -> Iterator[Quad]:
@@ -77,7 +83,9 @@ def _past_errors(quads: Iterator[Quad], skipped: Counter[str]) -> Iterator[Quad]
 def _shallow_json(document: Document, data: bytes) -> bytes:
     """The JSON-LD parser recurses, and would crash the process on very deep nesting."""
     others = bytes(set(range(256)) - set(b"[]{}"))
-    brackets = np.frombuffer(_JSON_STRING.sub(b"", data).translate(bytes.maketrans(b"[{]}", b"\1\1\xff\xff"), others), np.int8)
+    brackets = np.frombuffer(
+        _JSON_STRING.sub(b"", data).translate(bytes.maketrans(b"[{]}", b"\1\1\xff\xff"), others), np.int8
+    )
     if brackets.cumsum(dtype=np.int32).max(initial=0) > limits.NESTING:
         raise InputError(document.name, f"it is nested over {limits.NESTING} levels deep. Flatten it.")
     return data

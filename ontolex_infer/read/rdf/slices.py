@@ -35,7 +35,9 @@ class Slice(NamedTuple):
     after: Context | None
 
     def ended_as_guessed(self, parser: QuadParser) -> bool:
-        return self.after is None or self.after.prefixes == parser.prefixes and parser.base_iri in (None, self.after.base_iri)
+        return self.after is None or (
+            self.after.prefixes == parser.prefixes and parser.base_iri in (None, self.after.base_iri)
+        )
 
 
 def slices_of(document: Document) -> Iterator[Slice]:

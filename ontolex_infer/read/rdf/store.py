@@ -57,7 +57,9 @@ def _pull_in_batches(quads: Iterator[Quad], queries: Queries, scope: str) -> Rel
     predicates = {predicate for each in patterns.values() for predicate, _ in each}
     classes = {kind for each in patterns.values() for _, kind in each if kind}
     needed = (
-        quad for quad in quads if (predicate := quad.predicate) in predicates and (predicate != _TYPE or quad.object in classes)
+        quad
+        for quad in quads
+        if (predicate := quad.predicate) in predicates and (predicate != _TYPE or quad.object in classes)
     )
     found: list[Relations] = []
     more = True

@@ -76,7 +76,11 @@ def layout_of(rows: Sequence[Row], name: str, named_languages: LanguagePair | No
         if columns := _named_columns(row):
             if plain_header or len(columns) > 2:
                 return Layout([columns], place + 1, len(row), "named", above(place))
-        elif plain_header and place <= wide[min(3, len(wide) - 1)][0] and (pairs := _language_columns(row, named_languages)):
+        elif (
+            plain_header
+            and place <= wide[min(3, len(wide) - 1)][0]
+            and (pairs := _language_columns(row, named_languages))
+        ):
             return Layout(pairs, place + 1, len(row), "list", above(place))
     columns, width = _bare_columns([row for _, row in wide], name, wide[0][0] + 1)
     return Layout([columns], wide[0][0], width, "list", above(wide[0][0]))
@@ -118,7 +122,12 @@ def _language_columns(row: Row, named_languages: LanguagePair | None) -> list[Co
     if len(with_pos) == 1:
         shared["pos"] = with_pos[0].pop("pos")
     return [
-        shared | {f"{name}_{detail}".rstrip("_"): value for name, side in zip(("source", "target"), pair, strict=True) for detail, value in side.items()}
+        shared
+        | {
+            f"{name}_{detail}".rstrip("_"): value
+            for name, side in zip(("source", "target"), pair, strict=True)
+            for detail, value in side.items()
+        }
         for pair in combinations(sides.values(), 2)
     ]
 
@@ -128,12 +137,20 @@ def _language_in(cell: str, named_languages: LanguagePair | None) -> str | None:
     text = re.sub(r"[\s_]+(word|term|lemma|headword|translation)s?$", "", cell, flags=re.IGNORECASE)
     if bracketed := re.fullmatch(r".+\(([\w-]+)\)", text):
         text = bracketed[1] if registered_language(bracketed[1]) else text
-    if _heading(text) not in ("id", "no", "nr", "ref", "tag") or text == "no" or (named_languages and text in named_languages):
+    if (
+        _heading(text) not in ("id", "no", "nr", "ref", "tag")
+        or text == "no"
+        or (named_languages and text in named_languages)
+    ):
         code = registered_language(text) if "/" not in text and "#" not in text else None
         if code and (not named_languages or code in named_languages):
             return code
     language = language_by_name(text) if 3 < len(text) < 40 and standard_pos(text) is None else None
-    return language if language and (len(language.partition("-")[0]) == 2 or not named_languages or language in named_languages) else None
+    return (
+        language
+        if language and (len(language.partition("-")[0]) == 2 or not named_languages or language in named_languages)
+        else None
+    )
 
 
 def _bare_columns(rows: Sequence[Row], name: str, line: int) -> tuple[Columns, int]:

@@ -23,14 +23,18 @@ _SAMPLE_ROWS = 200
 _QUOTED = r'^"(?:[^"]|"")*"$'
 
 
-def records_of(cells: pl.Series, name: str, reading: Reading, *, still_quoted: bool = False, sheet: str = "") -> Records:
+def records_of(
+    cells: pl.Series, name: str, reading: Reading, *, still_quoted: bool = False, sheet: str = ""
+) -> Records:
     """`cells` has a list for each line. In a tab-separated file, quotes are `still_quoted`: they may be text."""
     place = f"{name}, sheet {sheet}" if sheet else name
     sample = cells.head(_SAMPLE_ROWS).to_list()
     if any(len(row) > limits.TABLE_COLUMNS for row in sample):
         raise InputError(place, f"it has over {limits.TABLE_COLUMNS} columns. Keep only those with words.")
     named = (languages_of(f"{sheet}.xlsx", Reading()) if sheet else None) or languages_of(name, reading)
-    layout = layout_of([[re.sub(r'^"(.*)"$', r"\1", cell.strip()).strip() for cell in row] for row in sample], place, named)
+    layout = layout_of(
+        [[re.sub(r'^"(.*)"$', r"\1", cell.strip()).strip() for cell in row] for row in sample], place, named
+    )
     table = _Table(cells.slice(layout.start), layout, place, reading, still_quoted)
     parts = [table.records(columns, name, named) for columns in layout.pairs]
     return combine([*parts, Records(skipped=+(table.skipped + Counter({TITLES: layout.titles})))])
@@ -38,7 +42,13 @@ def records_of(cells: pl.Series, name: str, reading: Reading, *, still_quoted: b
 
 class _Table:
     def __init__(self, cells: pl.Series, layout: Layout, place: str, reading: Reading, still_quoted: bool) -> None:
-        self.cells, self.layout, self.place, self.reading, self.still_quoted = cells, layout, place, reading, still_quoted
+        self.cells, self.layout, self.place, self.reading, self.still_quoted = (
+            cells,
+            layout,
+            place,
+            reading,
+            still_quoted,
+        )
         self.skipped: Counter[str] = Counter()
 
     def records(self, columns: Columns, file_name: str, named: LanguagePair | None) -> Records:
@@ -75,9 +85,13 @@ class _Table:
         longer = (lengths > width).arg_true()
         faulty.scatter(longer, self.cells.gather(longer).list.slice(width).list.join("").str.contains(r'[^\s"]'))
         faulty |= rows["target"].is_null() & (lengths > (0 if self.layout.kind == "tiad" else 1))
-        blank = ~(rows["source"].fill_null("").str.contains(r'[^\s"]') | rows["target"].fill_null("").str.contains(r'[^\s"]'))
+        blank = ~(
+            rows["source"].fill_null("").str.contains(r'[^\s"]') | rows["target"].fill_null("").str.contains(r'[^\s"]')
+        )
         doubtful = blank.arg_true()
-        blank.scatter(doubtful, ~self.cells.gather(doubtful).list.join("").str.replace_all('""', "").str.contains(r"\S"))
+        blank.scatter(
+            doubtful, ~self.cells.gather(doubtful).list.join("").str.replace_all('""', "").str.contains(r"\S")
+        )
         problem = f"the row does not have the table's {width} cells. Look for a missing or stray separator"
         return self.refuse(rows.filter(~blank), faulty.filter(~blank), problem)
 
@@ -112,7 +126,11 @@ class _Table:
             stated = map_distinct(stated, lambda text: standard_language(text) or language_by_name(text))
             if stated.null_count() == len(rows) > 0:
                 try:
-                    stated = stated.fill_null((named or required_languages(file_name, self.reading, "add a header row that names them, "))[place])
+                    stated = stated.fill_null(
+                        (named or required_languages(file_name, self.reading, "add a header row that names them, "))[
+                            place
+                        ]
+                    )
                 except InputError as error:
                     raise NotAWordList(self.place, error.problem) from error
             rows = rows.with_columns(stated.alias(name))
@@ -144,7 +162,11 @@ def _tiad_values(rows: pl.DataFrame) -> pl.DataFrame:
     elif first.str.starts_with('"').any():
         rows = rows.with_columns(_unquoted(lemmas))
     else:
-        rows = rows.with_columns(pl.when(lemmas.str.contains(_QUOTED) & lemmas.str.contains(r'[,;]|.".')).then(_unquoted(lemmas)).otherwise(lemmas))
+        rows = rows.with_columns(
+            pl.when(lemmas.str.contains(_QUOTED) & lemmas.str.contains(r'[,;]|.".'))
+            .then(_unquoted(lemmas))
+            .otherwise(lemmas)
+        )
     rows = rows.with_columns(pl.col("pos").replace("", None))
     for side in SIDES:
         entries = rows[f"{side}_entry"]

@@ -55,7 +55,9 @@ def _in_utf8(document: Document, encoding: str | None) -> bytes:
     except LookupError as error:
         raise Error(f'there is no encoding "{encoding}". Use a name such as utf-8, cp1250 or shift_jis.') from error
     data = document.read()
-    text = from_bytes(data, cp_isolation=encodings, threshold=10 if encoding else 0.2, preemptive_behaviour=False).best()
+    text = from_bytes(
+        data, cp_isolation=encodings, threshold=10 if encoding else 0.2, preemptive_behaviour=False
+    ).best()
     if text is None:
         problem = f"it is not in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its encoding with --encoding."
         raise InputError(document.name, problem)
@@ -71,7 +73,10 @@ def _separator(document: Document, lines: pl.Series) -> str:
         return declared[1]
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in sample]
     shares = Counter(
-        {mark: sum(mark in line for line in (sample if mark in ("\t", _TIAD_2021) else unquoted)) for mark in _SEPARATORS}
+        {
+            mark: sum(mark in line for line in (sample if mark in ("\t", _TIAD_2021) else unquoted))
+            for mark in _SEPARATORS
+        }
     )
     most = max(count for mark, count in shares.items() if mark != " ")
     for mark in _SEPARATORS:

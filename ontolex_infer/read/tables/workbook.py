@@ -44,5 +44,7 @@ def read_sheets(document: Document) -> dict[str, pl.DataFrame]:
             for name in workbook.sheet_names
         }
     except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
-        raise InputError(document.name, "it is not a whole .xlsx workbook. Save it again from the spreadsheet.") from error
+        raise InputError(
+            document.name, "it is not a whole .xlsx workbook. Save it again from the spreadsheet."
+        ) from error
     return {name: sheet for name, sheet in sheets.items() if not sheet.is_empty()}

@@ -1,0 +1,82 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ontolex_infer.cli import options
+from ontolex_infer.cli.display import note, print_table, showing_progress
+from ontolex_infer.errors import Error
+from ontolex_infer.files import refuse_overwriting, replacing
+
+if TYPE_CHECKING:
+    from ontolex_infer.write.dictionary import Dictionary
+
+_MOST_ROWS = 100
+
+
+@click.command()
+@options.inputs
+@options.output("The file to write. Its suffix gives the format: .ttl, .tsv, .csv, .xlsx, .dix and more.")
+@options.source
+@options.target
+@options.method
+@options.threshold
+@options.top
+@click.option("--pos", multiple=True, metavar="POS", help="Only headwords of this part of speech. Repeatable.")
+@click.option("--headwords", type=options.FILE, help="Only these headwords, one on each line.")
+@click.option("--missing", type=options.FILE, help="Write the headwords that got nothing here.")
+@click.option("--explain", is_flag=True, help="Put each translation's pivot words into the output.")
+@click.option("--include-input", is_flag=True, help="Write the input too, not only what is new.")
+@options.review
+@options.base_iri
+@options.to
+@options.method_settings()
+@options.reading
+def enrich(
+    inputs: tuple[str, ...],
+    output: Path,
+    missing: Path | None,
+    settings: dict[str, Any],
+    reading: dict[str, Any],
+    **choices: Any,
+) -> None:
+    """Infer the translations that the inputs lack.
+
+    INPUT is any mix of files, folders, zips and SPARQL endpoints. With no --source or --target, every language pair
+    that the dictionaries connect is done.
+    """
+    from ontolex_infer.tasks.enrich import enrich
+    from ontolex_infer.tasks.settings import files_used
+
+    if missing:
+        refuse_overwriting(missing, files_used(inputs, settings | reading, choices["headwords"], choices["review"]))
+        if missing.resolve() == output.resolve():
+            raise Error(f"{missing} is given for both -o and --missing. Name two files.")
+    with showing_progress():
+        found = enrich(inputs, output=output, **choices, **settings, **reading)
+    if missing:
+        with replacing(missing) as file:
+            file.write("".join(f"{lemma}\n" for lemma in found.missing).encode())
+    print_parts(found, output)
+    if missing:
+        note(f"Wrote {len(found.missing):,} headwords that got nothing to {missing}.")
+
+
+def print_parts(dictionary: "Dictionary", output: Path) -> None:
+    parts = [part for part in dictionary.parts if len(part.links)]
+    largest = sorted(range(len(parts)), key=lambda place: -len(parts[place].links))[:_MOST_ROWS]
+    rows = [
+        (
+            f"{part.source}-{part.target}",
+            part.origin,
+            len(part.links),
+            part.links["source"].n_unique(),
+            part.links["score"].mean(),
+        )
+        for part in (parts[place] for place in sorted(largest))
+    ]
+    if rows:
+        print_table(("pair", "from", "translations", "headwords", "mean score"), rows)
+    if len(parts) > len(rows):
+        note(f"The table leaves out the {len(parts) - len(rows):,} smallest pairs.")
+    note(f"Wrote {len(dictionary):,} translations to {output}.")

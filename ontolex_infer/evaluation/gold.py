@@ -1,0 +1,88 @@
+"""The pairs that predictions are judged against."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ontolex_infer.errors import Error
+from ontolex_infer.graph.graph import LanguagePair, TranslationGraph, edge_keys
+from ontolex_infer.graph.records import SIDES, to_rows
+from ontolex_infer.read.gather import checksums_of, gather, log_skipped
+from ontolex_infer.read.settings import Reading
+from ontolex_infer.read.sources import Inputs, find_sources
+
+_COLUMNS = ["source", "source_pos", "target", "target_pos"]
+
+
+@dataclass(frozen=True)
+class Gold:
+    """`pairs` has source, source_pos, target and target_pos, each pair once; and a weight, if the file has any."""
+
+    source: str
+    target: str
+    pairs: pl.DataFrame
+
+    @property
+    def name(self) -> str:
+        return f"{self.source}-{self.target}"
+
+    @property
+    def has_pos(self) -> bool:
+        """Without parts of speech, pairs are matched by lemma."""
+        return bool((self.pairs["source_pos"] != "").any())
+
+    def key(self, lemma: str, pos: str | pl.Expr) -> pl.Expr:
+        """A number that stands for a word, for quick comparison."""
+        pos = pl.col(pos) if isinstance(pos, str) else pos
+        return pl.struct(lemma=lemma, pos=pos).hash() if self.has_pos else pl.col(lemma).hash()
+
+
+def dictionary_as_gold(graph: TranslationGraph, source: str, target: str) -> Gold:
+    edges = graph.edges_between(source, target)
+    if not len(edges):
+        listed = ", ".join("-".join(pair) for pair in list(graph.dictionaries)[:30])
+        raise Error(f"the input has no {source}-{target} dictionary to hold out. Choose from {listed}, or pass --gold.")
+    return Gold(source, target, to_rows(graph.words, pl.DataFrame(edges, list(SIDES), orient="row")).select(_COLUMNS))
+
+
+def read_pairs(
+    inputs: Inputs, direction: LanguagePair | None = None, **reading: Any
+) -> dict[LanguagePair, pl.DataFrame]:
+    """The rows of each language pair in a file, with any score and weight, in `direction` or else the file's own."""
+    settings = Reading(**reading)
+    sources = find_sources(inputs, settings.format)
+    records, _ = gather(sources, settings, checksums_of(sources, settings))
+    log_skipped(records.skipped)
+    groups = to_rows(records.words, records.links).partition_by("source_language", "target_language", as_dict=True)
+    flip = {
+        name: name.replace(side, other) for side, other in (SIDES, SIDES[::-1]) for name in _COLUMNS if side in name
+    }
+    pairs: dict[LanguagePair, list[pl.DataFrame]] = {}
+    for (source, target), rows in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
+        rows = rows.select(*_COLUMNS, pl.col("^(score|weight)$"))
+        if (target, source) == direction or (target, source) in pairs:
+            source, target, rows = target, source, rows.rename(flip)
+        pairs.setdefault((source, target), []).append(rows)
+    return {pair: pl.concat(tables, how="diagonal") for pair, tables in pairs.items()}
+
+
+def read_gold(inputs: Inputs, **reading: Any) -> list[Gold]:
+    golds = []
+    for (source, target), rows in read_pairs(inputs, **reading).items():
+        weight = [pl.col("weight").fill_null(1)] if "weight" in rows.columns else []
+        golds.append(Gold(source, target, rows.select(*_COLUMNS, *weight).group_by(_COLUMNS).max().sort(_COLUMNS)))
+    return golds
+
+
+def without_gold(graph: TranslationGraph, gold: Gold) -> TranslationGraph:
+    """The graph without the gold pairs, whatever their parts of speech, and without the words that only they had."""
+    edges = graph.edges_between(gold.source, gold.target)
+    lemmas = pl.DataFrame({side: graph.words["lemma"].gather(edges[:, place]) for place, side in enumerate(SIDES)})
+    hidden = edges[lemmas.with_row_index().join(gold.pairs, on=SIDES, how="semi")["index"].to_numpy()]
+    if not len(hidden):
+        return graph
+    return graph.keeping(
+        ~np.isin(edge_keys(graph.edges[:, 0], graph.edges[:, 1]), edge_keys(hidden[:, 0], hidden[:, 1]))
+    )

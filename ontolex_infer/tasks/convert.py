@@ -1,0 +1,131 @@
+"""The inputs' own translations, in another format or as statements."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+from pyoxigraph import BlankNode, Quad
+
+from ontolex_infer import progress
+from ontolex_infer.errors import Error
+from ontolex_infer.files import StrPath, refuse_overwriting
+from ontolex_infer.formats import FORMATS, output_format
+from ontolex_infer.graph.graph import WORD_DETAILS, WORD_KEY
+from ontolex_infer.graph.records import LINK_IRIS, SIDES, Records, with_all
+from ontolex_infer.read.gather import checksums_of, gather, log_skipped
+from ontolex_infer.read.rdf.parsing import quads_of
+from ontolex_infer.read.settings import Reading
+from ontolex_infer.read.sources import Inputs, Sources, find_sources, quads_in
+from ontolex_infer.tasks.plan import OneOrMore, known_languages
+from ontolex_infer.tasks.settings import files_used
+from ontolex_infer.write import rdf
+from ontolex_infer.write.dictionary import INPUT, Dictionary, Part, Run
+from ontolex_infer.write.iris import checked_base
+
+
+def convert(
+    inputs: Inputs,
+    *,
+    source: OneOrMore = None,
+    target: OneOrMore = None,
+    base_iri: str | None = None,
+    output: StrPath | None = None,
+    to: str | None = None,
+    **reading: Any,
+) -> Dictionary:
+    """The inputs' translations, under their own IRIs where they have any; or only those from `source` to `target`.
+
+    With `output` they are written there too, and there .tsv means TIAD's table of eight columns.
+    """
+    if output is not None:
+        to = "tiad" if not to and output_format(output, None) is FORMATS["tsv"] else output_format(output, to).name
+        refuse_overwriting(output, files_used(inputs, reading))
+    settings = Reading(**reading, link_iris=True)
+    dictionary = _dictionary(find_sources(inputs, settings.format), settings, checked_base(base_iri))
+    if source or target:
+        dictionary = _narrowed(dictionary, source, target)
+    if output is not None:
+        with progress.task(f"Writing {len(dictionary):,} translations"):
+            dictionary.write(output, format=to)
+    return dictionary
+
+
+def statements_in(inputs: Inputs, base_iri: str | None = None, **reading: Any) -> Iterator[Quad]:
+    """Every statement of the RDF inputs, and the translations of the others as OntoLex."""
+    settings = Reading(**reading, link_iris=True)
+    sources = find_sources(inputs, settings.format)
+    skipped: Counter[str] = Counter()
+    for number, document in enumerate(each for each in sources.documents if each.format.media_type):
+        with quads_of(document, skip_invalid=settings.skip_invalid, skipped=skipped) as quads:
+            yield from _with_numbered_blanks(quads, f"f{number}b")
+    for number, graph in enumerate(sources.graphs):
+        yield from _with_numbered_blanks(quads_in(graph), f"g{number}b")
+    log_skipped(skipped)
+    others = replace(sources, documents=[each for each in sources.documents if not each.format.media_type], graphs=[])
+    if others.documents or others.endpoints:
+        yield from rdf.quads_of(_dictionary(others, settings, checked_base(base_iri)))
+
+
+def _with_numbered_blanks(quads: Iterable[Quad], prefix: str) -> Iterator[Quad]:
+    """Files reuse blank node labels, and the parser makes up random ones, so they are numbered as they come."""
+    numbered: dict[BlankNode, BlankNode] = {}
+
+    def term(node: Any) -> Any:
+        if type(node) is not BlankNode:
+            return node
+        return numbered.get(node) or numbered.setdefault(node, BlankNode(f"{prefix}{len(numbered)}"))
+
+    for quad in quads:
+        if BlankNode in (type(quad.subject), type(quad.object), type(quad.graph_name)):
+            yield Quad(term(quad.subject), quad.predicate, term(quad.object), term(quad.graph_name))
+        else:
+            yield quad
+
+
+def _dictionary(sources: Sources, reading: Reading, base: str) -> Dictionary:
+    records, origins = gather(sources, reading, checksums_of(sources, reading))
+    log_skipped(records.skipped)
+    words, links = _distinct(records)
+    if reading.trust_scored:
+        links = links.with_columns(score=pl.lit(None, pl.Float64))
+    languages = {f"{side}_language": words["language"].gather(links[side]) for side in SIDES}
+    groups = links.with_columns(**languages).partition_by(*languages, as_dict=True, include_key=False)
+    parts = [Part(source, target, INPUT, group) for (source, target), group in sorted(groups.items())]
+    return Dictionary(words, [(part.source, part.target) for part in parts], parts, Run(origins, base_iri=base))
+
+
+def _distinct(records: Records) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each entry of a word once, and each link between two of those once, in an order that the input's cannot change."""
+    key = [*WORD_KEY, "entry"]
+    stated = with_all(records.words, WORD_DETAILS).select(*WORD_KEY, *WORD_DETAILS).with_row_index("row")
+    merged = stated.group_by(key).agg("row", pl.exclude("row").max()).sort(key).with_row_index("id")
+    places = merged.select("id", "row").explode("row")
+    ids = pl.zeros(len(stated), pl.UInt32, eager=True).scatter(places["row"], places["id"])
+    words = merged.drop("id", "row")
+
+    links = with_all(records.links, [*LINK_IRIS, "score"]).with_columns(
+        ids.gather(records.links[side]).alias(side) for side in SIDES
+    )
+    links = links.select(*SIDES, pl.col("score").cast(pl.Float64), *LINK_IRIS).sort(pl.all())
+    links = links.filter(pl.struct(low=pl.min_horizontal(SIDES), high=pl.max_horizontal(SIDES)).is_first_distinct())
+    # An IRI is kept only where it still names one thing: not for an entry of two spellings, or a sense of two entries.
+    entries = {side: words["entry"].gather(links[side]) for side in SIDES}
+    return words, links.with_columns(
+        *(pl.when(entries[side].is_not_null()).then(f"{side}_sense") for side in SIDES),
+        pl.when(pl.col("translation").is_unique() & pl.col("translation").ne_missing(pl.col("source_sense"))).then(
+            "translation"
+        ),
+    )
+
+
+def _narrowed(dictionary: Dictionary, source: OneOrMore, target: OneOrMore) -> Dictionary:
+    languages = sorted({language for pair in dictionary.pairs for language in pair})
+    sources, targets = (known_languages(codes, languages) or languages for codes in (source, target))
+    parts = []
+    for part in dictionary.parts:
+        parts += [way for way in (part, part.reversed()) if way.source in sources and way.target in targets][:1]
+    if not parts:
+        raise Error("the input has no dictionary between those languages. `inspect` lists those that it has.")
+    return replace(dictionary, parts=parts, pairs=list(dict.fromkeys((part.source, part.target) for part in parts)))

@@ -1,0 +1,146 @@
+"""Inferring the translations that the inputs lack."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ontolex_infer import progress
+from ontolex_infer.files import StrPath, refuse_overwriting
+from ontolex_infer.formats import output_format
+from ontolex_infer.graph.graph import Ids, TranslationGraph
+from ontolex_infer.graph.records import SIDES
+from ontolex_infer.infer.catalogue import DEFAULT_METHOD
+from ontolex_infer.infer.method import Method, make_methods
+from ontolex_infer.infer.selection import chosen_threshold, without_pairs
+from ontolex_infer.read.load import load
+from ontolex_infer.read.sources import Inputs
+from ontolex_infer.review.verdicts import with_verdicts
+from ontolex_infer.tasks.convert import statements_in
+from ontolex_infer.tasks.headwords import Headwords, headwords_of, with_new_lemmas
+from ontolex_infer.tasks.plan import OneOrMore, Step, candidate_steps, listed, possible_steps
+from ontolex_infer.tasks.search import Search
+from ontolex_infer.tasks.settings import files_used, split_settings
+from ontolex_infer.write.dictionary import INPUT, REVIEWED, Dictionary, Part, Run
+from ontolex_infer.write.iris import checked_base
+
+
+def enrich(
+    inputs: Inputs | TranslationGraph,
+    *,
+    source: OneOrMore = None,
+    target: OneOrMore = None,
+    method: str = DEFAULT_METHOD,
+    threshold: float | None = None,
+    top: int | None = None,
+    pos: OneOrMore = None,
+    headwords: StrPath | Iterable[str] | None = None,
+    explain: bool = False,
+    review: StrPath | None = None,
+    include_input: bool = False,
+    base_iri: str | None = None,
+    output: StrPath | None = None,
+    to: str | None = None,
+    **settings: Any,
+) -> Dictionary:
+    """Infer new translations: for every language pair that the graph connects, or from `source` to `target`.
+
+    `top` keeps that many for each headword, in place of the method's threshold. `headwords` is a list of lemmas or a
+    file of them. `review` is a file of decisions. `settings` are the fields of `Options` and of `Reading`.
+    With `output`, each language pair is written there, in the format `to`, as soon as it is done.
+    """
+    options, reading = split_settings(settings)
+    if output is not None:
+        output_format(output, to)
+        refuse_overwriting(output, files_used(inputs, settings, headwords, review))
+    base = checked_base(base_iri)
+    [chosen] = make_methods([method], **options)
+    threshold = chosen_threshold(chosen, threshold, top)
+    wanted = headwords_of(headwords, listed(pos), reading.get("encoding"))
+
+    graph, verdicts = with_verdicts(load(inputs, **reading), review)
+    if len(graph.scored):
+        progress.log.info(
+            "%s machine-scored translations are not evidence (--trust-scored counts them).", f"{len(graph.scored):,}"
+        )
+    steps = candidate_steps(sorted({*graph.languages, *chosen.own_languages()}), source, target)
+    if wanted.lemmas is not None:
+        graph = with_new_lemmas(graph, wanted.lemmas, set(chosen.own_languages()) & {step.source for step in steps})
+    steps = possible_steps(steps, chosen, graph, named=bool(source and target))
+    graph = chosen.add_words(graph, [step[:2] for step in steps])
+    search = Search(graph, chosen, wanted.mask(graph), threshold, top, verdicts.rejected_in(graph), explain)
+
+    accepted = verdicts.accepted_in(graph)
+    others = [part for step in steps if len((part := _part_of(graph, accepted, *step[:2], REVIEWED)).links)]
+    if include_input:
+        known = without_pairs(pl.DataFrame(graph.edges, list(SIDES), orient="row"), accepted).to_numpy(order="c")
+        others += [_part_of(graph, known, *pair, INPUT) for pair in graph.dictionaries]
+    done: list[Part] = []
+    verbatim = include_input and not isinstance(inputs, TranslationGraph)
+    dictionary = Dictionary(
+        graph.words,
+        list(dict.fromkeys([*(step[:2] for step in steps), *((part.source, part.target) for part in others)])),
+        _remembered(chain(search.parts(steps), others), done),
+        Run(graph.sources, _recorded(chosen, threshold, top), base),
+        partial(statements_in, inputs, base, **reading) if verbatim else None,
+        explain,
+    )
+    if output is not None:
+        dictionary.write(output, format=to)
+    else:
+        list(dictionary.parts)
+    return replace(dictionary, parts=done, missing=_missing(search, steps, wanted, done))
+
+
+def _remembered(parts: Iterable[Part], done: list[Part]) -> Iterator[Part]:
+    for part in parts:
+        done.append(part)
+        yield part
+
+
+def _part_of(graph: TranslationGraph, edges: Ids, source: str, target: str, origin: str) -> Part:
+    between = replace(graph, edges=edges).edges_between(source, target)
+    links = pl.DataFrame(between, list(SIDES), orient="row").with_columns(score=pl.lit(None, pl.Float64))
+    return Part(source, target, origin, links.sort(SIDES))
+
+
+def _recorded(method: Method, threshold: float, top: int | None) -> dict[str, str | int | float]:
+    """The settings for the provenance. Files go by name alone, so that no folder of the user's is published."""
+    options = method.options
+    encoder = options.encoder and (Path(options.encoder).name if Path(options.encoder).exists() else options.encoder)
+    given = {
+        "top": top,
+        "pivotLanguage": options.pivot,
+        "model": options.model and Path(options.model).name,
+        "vectors": " ".join(f"{language}={Path(path).name}" for language, path in options.vectors.items()),
+        "encoder": encoder,
+        "neighbours": options.neighbours,
+        "extensions": " ".join(options.extensions),
+    }
+    always: dict[str, str | int | float] = {
+        "method": method.name,
+        "scoreKind": method.score_kind,
+        "threshold": threshold,
+    }
+    return always | {name: value for name, value in given.items() if value}
+
+
+def _missing(search: Search, steps: list[Step], wanted: Headwords, parts: list[Part]) -> list[str]:
+    """The headwords, as lemmas, that are in no new translation."""
+    graph = search.graph
+    is_headword, served = np.zeros((2, len(graph.words)), bool)
+    for language in {language for step in steps for language in step[: 1 + step.both_ways]}:
+        is_headword[graph.spans[language]] = True
+    for part in parts:
+        if part.origin != INPUT:
+            served[part.links.select(SIDES).to_numpy().ravel()] = True
+    if search.headwords is not None:
+        is_headword &= search.headwords
+    lemmas = graph.words["lemma"]
+    asked = lemmas.filter(is_headword & ~served).unique(maintain_order=True) if wanted.lemmas is None else wanted.lemmas
+    return asked.filter(~asked.is_in(lemmas.filter(is_headword & served).implode())).to_list()

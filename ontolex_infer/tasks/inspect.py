@@ -1,0 +1,28 @@
+"""What the inputs hold."""
+
+from typing import Any
+
+import numpy as np
+
+from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.graph.records import SIDES
+from ontolex_infer.read.load import load
+from ontolex_infer.read.sources import Inputs
+
+
+def inspect(inputs: Inputs | TranslationGraph, **reading: Any) -> dict[str, Any]:
+    """Counts, ready for JSON. Translations are distinct pairs of words, and `scored` those of them that a machine made."""
+    graph = load(inputs, **reading)
+    scored = graph.scored.select(SIDES).to_numpy().reshape(-1, 2)
+    dictionaries = graph.count_by_languages(np.concatenate([graph.edges, scored]))
+    named = {"-".join(pair[::-1] if pair in graph.backwards else pair): count for pair, count in dictionaries.items()}
+    kinds = graph.words["pos"].replace("", "none").value_counts().sort("count", "pos", descending=[True, False])
+    return {
+        "translations": len(graph.edges) + len(scored),
+        "scored": len(scored),
+        "words": {language: span.stop - span.start for language, span in graph.spans.items()},
+        "dictionaries": dict(sorted(named.items())),
+        "parts_of_speech": dict(kinds.iter_rows()),
+        "skipped": dict(graph.skipped),
+        "inputs": [{**source._asdict(), "licences": list(source.licences)} for source in graph.sources],
+    }

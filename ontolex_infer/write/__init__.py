@@ -1,0 +1,1 @@
+"""From scored pairs to files: OntoLex, tables, and the formats of dictionary makers."""

@@ -1,0 +1,80 @@
+"""The IRIs that we mint. They follow from the base, the origin and the words, so they survive a rerun.
+
+Each is a fragment of a page, BASE + language/letters/, that holds the words which start with those letters.
+So a static host can resolve them all with a few hundred files for each language.
+"""
+
+import re
+import unicodedata
+from urllib.parse import quote
+
+import polars as pl
+from pyoxigraph import NamedNode
+
+from ontolex_infer.errors import Error
+from ontolex_infer.graph.records import SIDES, map_distinct
+
+DEFAULT_BASE = "https://example.org/dictionary/"
+
+
+def checked_base(iri: str | None) -> str:
+    """The base, ending in a slash.
+
+    >>> checked_base("https://example.org/mine")
+    'https://example.org/mine/'
+    """
+    base = (iri or DEFAULT_BASE).removesuffix("#").removesuffix("/") + "/"
+    try:
+        valid = NamedNode(base) and re.fullmatch(r"https?://[^/?#]+/[^?#]*", base) and not re.search(r"/\.\.?/", base)
+    except ValueError:
+        valid = None
+    if not valid:
+        raise Error(f'"{iri}" cannot be a base IRI. Give a web address with no space, ? or #, such as {DEFAULT_BASE}')
+    return base
+
+
+def letters_of(lemma: str) -> str:
+    """The page of a lemma, from its first two characters.
+
+    >>> [letters_of(lemma) for lemma in ("Bank", "été", "a priori", "банк")]
+    ['ba', 'et', 'a', 'u31']
+    """
+    start = unicodedata.normalize("NFD", lemma[:2]).lower()
+    plain = re.match("[a-z0-9]{1,2}", re.sub("[\u0300-\u036f]", "", start))
+    return plain[0] if plain else f"u{ord(start[0]) % 256:02x}"
+
+
+def word_names(words: pl.DataFrame) -> pl.DataFrame:
+    """Each word's `name`, such as bank_noun, and its `stem`, such as en/ba/#bank_noun, which is relative to the base."""
+    lemmas = words["lemma"]
+    unsafe = set(lemmas.str.replace_all("[A-Za-z0-9._-]+", "").unique().str.join("").item())
+    encoded = (
+        lemmas.str.replace_many({character: quote(character, safe="") for character in unsafe}) if unsafe else lemmas
+    )
+    names = words.select(
+        "language", name=encoded + "_" + words["pos"], letters=map_distinct(lemmas.str.head(2), letters_of)
+    )
+    return names.select("name", stem=pl.format("{}/{}/#{}", "language", "letters", "name"))
+
+
+def link_iris(words: pl.DataFrame, links: pl.DataFrame, origin: str, base: str) -> pl.DataFrame:
+    """Each link's source_entry, source_sense, translation, target_sense and target_entry.
+
+    They are the input's own where it has them, or else minted under `base`, which is "" for relative IRIs.
+    """
+    sides = {side: words.select("language", "lemma", "pos", "entry")[links[side]] for side in SIDES}
+    names = {side: word_names(rows) for side, rows in sides.items()}
+    stems = {side: base + names[side]["stem"] for side in SIDES}
+    iris = {}
+    for side, other in (SIDES, reversed(SIDES)):
+        iris[f"{side}_entry"] = sides[side]["entry"].fill_null(stems[side])
+        iris[f"{side}_sense"] = stems[side] + f":{origin}:" + sides[other]["language"] + "_" + names[other]["name"]
+    iris["translation"] = iris["source_sense"] + ":translation"
+    if "sense" in links.columns:
+        cluster = stems["source"] + f":{origin}:" + links["sense"].cast(pl.String)
+        iris["source_sense"] = cluster.fill_null(iris["source_sense"])
+    return pl.DataFrame({name: links[name].fill_null(iri) if name in links else iri for name, iri in iris.items()})
+
+
+def set_stem(origin: str, source: str, target: str) -> str:
+    return f"#{origin}:{source}_{target}"

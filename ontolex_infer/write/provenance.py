@@ -1,0 +1,66 @@
+"""How a set of translations was made, as PROV in Turtle. It has no time stamp, so a rerun gives the same bytes."""
+
+import hashlib
+from urllib.parse import quote
+
+from pyoxigraph import Literal, NamedNode
+
+from ontolex_infer.graph.graph import Source
+from ontolex_infer.version import __version__
+from ontolex_infer.write.dictionary import INPUT, REVIEWED, Run
+from ontolex_infer.write.vocabulary import FORMAT_VERSION
+
+_DESCRIPTIONS = {INPUT: "Conversion of the inputs' own translations", REVIEWED: "Acceptance by a reviewer"}
+
+
+def activity_stem(run: Run, origin: str) -> str:
+    digest = hashlib.sha256(
+        ascii((__version__, sorted(run.settings.items()), sorted(map(_stem, run.sources)))).encode()
+    )
+    return f"#{origin}:run:{digest.hexdigest()[:12]}"
+
+
+def describe_activity(run: Run, origin: str) -> str:
+    sources = sorted(set(run.sources), key=_stem)
+    licences = sorted({licence for source in sources for licence in source.licences})
+    settings = {} if origin in _DESCRIPTIONS else run.settings
+    properties = [
+        f"dct:description {_literal(_DESCRIPTIONS.get(origin, 'Inference of translations'))}@en",
+        f"infer:version {_literal(__version__)}",
+        f"infer:formatVersion {FORMAT_VERSION}",
+        *(f"infer:{name} {_literal(value)}" for name, value in settings.items()),
+        f"void:uriSpace {_literal(run.base_iri)}",
+        *(f"dct:license {_iri_or_literal(licence)}" for licence in licences),
+        *(f"prov:used <{_stem(source)}>" for source in sources),
+    ]
+    return _statement(activity_stem(run, origin), "prov:Activity", properties) + "".join(map(_describe_source, sources))
+
+
+def _describe_source(source: Source) -> str:
+    properties = [
+        f"dct:title {_literal(source.name)}",
+        *([f"schema:sha256 {_literal(source.checksum)}"] if source.checksum else []),
+        *(f"dct:license {_iri_or_literal(licence)}" for licence in source.licences),
+    ]
+    return _statement(_stem(source), "prov:Entity", properties)
+
+
+def _stem(source: Source) -> str:
+    return f"#file:{source.checksum[:16]}" if source.checksum else f"#source:{quote(source.name, safe='')}"
+
+
+def _statement(stem: str, kind: str, properties: list[str]) -> str:
+    return " ;\n  ".join([f"<{stem}> a {kind}", *properties]) + " .\n\n"
+
+
+def _literal(value: str | int | float) -> str:
+    if isinstance(value, str):
+        return str(Literal(value.encode(errors="replace").decode()))  # A file's name need not be valid Unicode.
+    return f"{value:.4f}" if isinstance(value, float) else str(value)
+
+
+def _iri_or_literal(text: str) -> str:
+    try:
+        return str(NamedNode(text))
+    except ValueError:
+        return _literal(text)

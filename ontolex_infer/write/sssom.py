@@ -1,0 +1,77 @@
+"""A mapping set in SSSOM/TSV, from entry to entry."""
+
+import json
+from typing import BinaryIO
+
+import polars as pl
+
+from ontolex_infer.formats import Format
+from ontolex_infer.graph.records import SIDES
+from ontolex_infer.version import __version__
+from ontolex_infer.write.dictionary import INPUT, REVIEWED, Dictionary
+from ontolex_infer.write.iris import link_iris
+from ontolex_infer.write.provenance import activity_stem
+from ontolex_infer.write.tables import write_spreadsheet_csv
+from ontolex_infer.write.text import decimal
+from ontolex_infer.write.vocabulary import PREFIXES
+
+_JUSTIFICATIONS = {
+    INPUT: "UnspecifiedMatching",
+    REVIEWED: "ManualMappingCuration",
+    "otic": "MappingChaining",
+    "paths": "MappingChaining",
+    "learned": "CompositeMatching",
+}
+_EXTENSIONS = [f"{side}_{detail}" for side in SIDES for detail in ("language", "pos")]
+_COLUMNS = [
+    "subject_id",
+    "subject_label",
+    "predicate_id",
+    "object_id",
+    "object_label",
+    "mapping_justification",
+    "confidence",
+    *_EXTENSIONS,
+]
+_HOST = r"^([^:]+:(?://[^/]*/)?)"
+
+
+def write_sssom(dictionary: Dictionary, file: BinaryIO, format: Format) -> None:
+    run = dictionary.run
+    hosts = pl.concat([dictionary.words["entry"], pl.Series([run.base_iri])]).str.extract(_HOST).drop_nulls().unique()
+    prefixes = {host: f"lexicon{number}" for number, host in enumerate(hosts.sort(), 1)}
+    licences = {licence for source in run.sources for licence in source.licences if licence.startswith("http")}
+    metadata = [
+        "curie_map:",
+        f"  infer: {json.dumps(PREFIXES['infer'])}",
+        *(f"  {name}: {json.dumps(host)}" for host, name in prefixes.items()),
+        f"mapping_set_id: {json.dumps(run.base_iri + activity_stem(run, 'sssom'))}",
+        f"license: {json.dumps(licences.pop() if len(licences) == 1 else 'https://w3id.org/sssom/license/unspecified')}",
+        "mapping_tool: ontolex-infer",
+        f"mapping_tool_version: {json.dumps(__version__)}",
+        "extension_definitions:",
+        *(f"  - slot_name: {name}\n#    property: infer:{name}" for name in _EXTENSIONS),
+    ]
+    file.write(("".join(f"#{line}\n" for line in metadata) + "\t".join(_COLUMNS) + "\n").encode())
+
+    def curie(iri: pl.Expr) -> pl.Expr:
+        return iri.str.extract(_HOST).replace_strict(prefixes) + ":" + iri.str.replace(_HOST, "")
+
+    for part in dictionary.parts:
+        iris = link_iris(dictionary.words, part.links, part.origin, run.base_iri).select("source_entry", "target_entry")
+        rows = (
+            dictionary.rows(part)
+            .hstack(iris)
+            .with_columns(
+                subject_id=curie(pl.col("source_entry")),
+                subject_label="source",
+                predicate_id=pl.lit("skos:closeMatch"),
+                object_id=curie(pl.col("target_entry")),
+                object_label="target",
+                mapping_justification=pl.lit(
+                    "semapv:" + _JUSTIFICATIONS.get(part.origin, "SemanticSimilarityThresholdMatching")
+                ),
+                confidence=decimal(pl.col("score")),
+            )
+        )
+        write_spreadsheet_csv(rows.select(_COLUMNS), file, header=False, separator="\t")

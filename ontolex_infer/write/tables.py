@@ -1,0 +1,44 @@
+"""CSV and JSON Lines: a row for each translation, with languages and IRIs."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import polars as pl
+
+from ontolex_infer.formats import Format
+from ontolex_infer.write.dictionary import Dictionary
+from ontolex_infer.write.iris import link_iris
+from ontolex_infer.write.text import decimal
+
+WORD_COLUMNS = ["source", "source_pos", "source_language", "target", "target_pos", "target_language"]
+_COLUMNS = [*WORD_COLUMNS, "score", "origin", "source_entry", "target_entry", "translation_iri"]
+
+
+def write_csv(dictionary: Dictionary, file: BinaryIO, format: Format) -> None:
+    file.write(f"{','.join(_columns(dictionary))}\n".encode())
+    for rows in _tables(dictionary):
+        write_spreadsheet_csv(rows.with_columns(decimal(pl.col("score"))), file, header=False)
+
+
+def write_json_lines(dictionary: Dictionary, file: BinaryIO, format: Format) -> None:
+    for rows in _tables(dictionary):
+        file.write(rows.write_ndjson().encode())
+
+
+def write_spreadsheet_csv(rows: pl.DataFrame, file: BinaryIO, *, header: bool = True, separator: str = ",") -> None:
+    """A cell that a spreadsheet would run as a formula gets an apostrophe in front, which our reader takes off."""
+    guarded = rows.with_columns(pl.col(pl.String).str.replace(r"^('*[=+\-@])", "'$1").replace("", None))
+    file.write(guarded.write_csv(include_header=header, separator=separator).encode())
+
+
+def _columns(dictionary: Dictionary) -> list[str]:
+    return [*_COLUMNS, "pivots"] if dictionary.explained else _COLUMNS
+
+
+def _tables(dictionary: Dictionary) -> Iterator[pl.DataFrame]:
+    for part in dictionary.parts:
+        iris = link_iris(dictionary.words, part.links, part.origin, dictionary.run.base_iri)
+        rows = dictionary.rows(part).with_columns(
+            iris["source_entry"], iris["target_entry"], origin=pl.lit(part.origin), translation_iri=iris["translation"]
+        )
+        yield from rows.select(_columns(dictionary)).iter_slices(100_000)

@@ -1,0 +1,47 @@
+"""The tables of the TIAD shared task: a submission, and a dictionary in eight columns."""
+
+from typing import BinaryIO
+
+import polars as pl
+
+from ontolex_infer import progress
+from ontolex_infer.formats import Format
+from ontolex_infer.graph.records import SIDES
+from ontolex_infer.read.entry_iris import language_in_iri
+from ontolex_infer.write.dictionary import Dictionary
+from ontolex_infer.write.iris import link_iris
+from ontolex_infer.write.text import decimal, write_lines
+from ontolex_infer.write.vocabulary import PREFIXES
+
+_HEADER = ("written_rep_a", "lex_entry_a", "sense_a", "trans", "sense_b", "lex_entry_b", "written_rep_b", "POS")
+# Both tables have one part of speech for the two words.
+SHARED_POS = pl.coalesce(pl.col("source_pos").replace("", None), pl.col("target_pos").replace("", None)).alias("pos")
+
+
+def write_submission(dictionary: Dictionary, file: BinaryIO, format: Format) -> None:
+    for part in dictionary.as_one_pair(format):
+        rows = dictionary.rows(part).select(*SIDES, SHARED_POS, decimal(pl.col("score").fill_null(1)))
+        write_lines(rows.unique([*SIDES, "pos"], keep="first", maintain_order=True), file)
+
+
+def write_tiad(dictionary: Dictionary, file: BinaryIO, format: Format) -> None:
+    words, parts = dictionary.words, dictionary.parts
+    if len({frozenset(pair) for pair in dictionary.pairs}) == 1:
+        parts = dictionary.as_one_pair(format)
+    else:  # No file name can say the languages, so each entry's IRI must.
+        tells = language_in_iri(words["entry"]).str.to_lowercase() == words["language"].str.to_lowercase()
+        words = words.with_columns(pl.when(tells).then("entry"))
+    file.write(("\t".join(f'"{name}"' for name in _HEADER) + "\n").encode())
+    scored = 0
+    for part in parts:
+        rows = dictionary.rows(part).select(*SIDES, pos=PREFIXES["lexinfo"] + SHARED_POS)
+        rows = rows.hstack(link_iris(words, part.links, part.origin, dictionary.run.base_iri))
+        cells = rows.select(
+            "source", "source_entry", "source_sense", "translation", "target_sense", "target_entry", "target", "pos"
+        )
+        file.write(cells.fill_null("").write_csv(separator="\t", include_header=False, quote_style="always").encode())
+        scored += part.links["score"].count()
+    if scored:
+        progress.log.warning(
+            "TIAD-TSV has no score, so %s inferred translations will read back as known.", f"{scored:,}"
+        )

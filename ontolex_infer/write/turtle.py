@@ -1,0 +1,79 @@
+"""A dictionary as OntoLex-Lemon, in Turtle."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from ontolex_infer.graph.records import SIDES
+from ontolex_infer.write.dictionary import INPUT, Dictionary, Part
+from ontolex_infer.write.iris import link_iris, set_stem, word_names
+from ontolex_infer.write.provenance import activity_stem, describe_activity
+from ontolex_infer.write.text import decimal, optional, pivot_texts, turtle_string
+from ontolex_infer.write.vocabulary import PREFIXES
+
+_LINKS_AT_ONCE = 20_000
+
+
+def turtle_header(base: str) -> str:
+    return f"@base <{base}> .\n" + "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items()) + "\n"
+
+
+def turtle_chunks(dictionary: Dictionary) -> Iterator[str]:
+    """Whole statements that follow `turtle_header`. Each word and each activity is described once."""
+    words, run = dictionary.words, dictionary.run
+    written = np.zeros(len(words), bool)
+    origins = {str(run.settings.get("method", INPUT))}
+    yield describe_activity(run, *origins)
+    for part in dictionary.parts:
+        if part.links.is_empty() or (part.origin == INPUT and dictionary.input_statements):
+            continue
+        if part.origin not in origins:
+            origins.add(part.origin)
+            yield describe_activity(run, part.origin)
+        yield (
+            f"<{set_stem(part.origin, part.source, part.target)}> a vartrans:TranslationSet ;\n"
+            f'  lime:language "{part.source}", "{part.target}" ;\n'
+            f"  prov:wasGeneratedBy <{activity_stem(run, part.origin)}> .\n\n"
+        )
+        for links in part.links.iter_slices(_LINKS_AT_ONCE):
+            mentioned = np.unique(links.select(SIDES).to_numpy())
+            new = mentioned[~written[mentioned]]
+            written[new] = True
+            yield _entries(words[new]) + _translations(words, part, links)
+
+
+def _entries(words: pl.DataFrame) -> str:
+    stem = word_names(words)["stem"]
+    words = words.with_columns(entry=words["entry"].fill_null(stem), form=words["form"].fill_null(stem + ":form"))
+    return _joined(
+        words,
+        '<{}> a ontolex:LexicalEntry ; lime:language "{}" ;{}\n  ontolex:lexicalForm <{}> .\n'
+        "<{}> a ontolex:Form ; ontolex:writtenRep {}@{} .\n\n",
+        *("entry", "language", optional(" lexinfo:partOfSpeech lexinfo:{} ;", pl.col("pos").replace("", None)), "form"),
+        *("form", turtle_string(pl.col("lemma")), "language"),
+    )
+
+
+def _translations(words: pl.DataFrame, part: Part, links: pl.DataFrame) -> str:
+    rows = link_iris(words, links, part.origin, "").with_columns(links["score"], pivots=_pivots(words, links))
+    return _joined(
+        rows,
+        "<{}> vartrans:trans <{}> .\n"
+        "<{}> a vartrans:Translation ;\n  vartrans:source <{}> ;\n  vartrans:target <{}>{}{} .\n"
+        "<{}> a ontolex:LexicalSense ; ontolex:isSenseOf <{}> .\n"
+        "<{}> a ontolex:LexicalSense ; ontolex:isSenseOf <{}> .\n\n",
+        *(pl.lit(set_stem(part.origin, part.source, part.target)), "translation"),
+        *("translation", "source_sense", "target_sense"),
+        optional(" ;\n  lexinfo:translationConfidence {}", decimal(pl.col("score"))),
+        optional(" ;\n  infer:pivot {}", "pivots"),
+        *("source_sense", "source_entry", "target_sense", "target_entry"),
+    )
+
+
+def _pivots(words: pl.DataFrame, links: pl.DataFrame) -> pl.Series:
+    return pivot_texts(words, links, pl.format("{}@{}", turtle_string(pl.col("lemma")), "language"), ", ")
+
+
+def _joined(rows: pl.DataFrame, template: str, *values: pl.Expr | str) -> str:
+    return str(rows.select(pl.format(template, *values).str.join("")).item())
