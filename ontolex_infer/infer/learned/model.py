@@ -1,0 +1,106 @@
+"""A trained model, and its file: plain JSON that states its version and what it was trained on."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ontolex_infer.errors import InputError
+from ontolex_infer.files import StrPath, reading, replacing
+from ontolex_infer.graph.graph import LanguagePair
+from ontolex_infer.infer.classifier import Classifier, Floats
+
+FORMAT = "ontolex-infer model"
+VERSION = 1
+SHIPPED = Path(__file__).with_name("model.json")
+THRESHOLD = 0.3
+ROWS_AT_ONCE = 1 << 14
+
+Features = Mapping[str, Floats]
+
+
+def mirrored(names: Sequence[str]) -> list[int]:
+    """For each feature, the place of the one that it becomes when source and target are swapped.
+
+    >>> mirrored(["source degree", "likeness", "target degree"])
+    [2, 1, 0]
+    """
+    other = {"source": "target", "target": "source"}
+    return [names.index(" ".join(other.get(word, word) for word in name.split())) for name in names]
+
+
+class Network(NamedTuple):
+    """A classifier of named features, with the range that each had in training."""
+
+    features: tuple[str, ...]
+    lowest: Floats
+    highest: Floats
+    classifier: Classifier
+
+    def predict(self, features: Features) -> Floats:
+        """The mean of both directions, so that it does not matter which language is the source."""
+        columns, mirror = [features[name] for name in self.features], mirrored(self.features)
+        scores = np.empty(len(columns[0]), np.float32)
+        for start in range(0, len(scores), ROWS_AT_ONCE):
+            rows = slice(start, start + ROWS_AT_ONCE)
+            block = np.stack([column[rows] for column in columns])
+            # A network's guesses beyond what it has seen are wild.
+            np.clip(block, self.lowest[:, None], self.highest[:, None], out=block)
+            scores[rows] = (self.classifier.predict(block.T) + self.classifier.predict(block[mirror].T)) / 2
+        return scores
+
+    def to_data(self) -> dict[str, Any]:
+        ranges = zip(self.features, self.lowest.tolist(), self.highest.tolist(), strict=True)
+        return {"features": {name: bounds for name, *bounds in ranges}, "layers": self.classifier.to_data()}
+
+    @classmethod
+    def from_data(cls, data: Any) -> Self:
+        names, classifier = tuple(data["features"]), Classifier.from_data(data["layers"])
+        lowest, highest = np.array(list(data["features"].values()), np.float32).T
+        if len(mirrored(names)) != classifier.feature_count or not (lowest <= highest).all():
+            raise ValueError("the features do not fit the layers")
+        return cls(names, lowest, highest, classifier)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`network` scores from the graph. `with_encoder` revises that score when there is an encoder."""
+
+    network: Network
+    trained_on: frozenset[LanguagePair]
+    with_encoder: Network | None = None
+
+    def write(self, path: StrPath) -> None:
+        data = {
+            "format": FORMAT,
+            "version": VERSION,
+            "trained_on": sorted(self.trained_on),
+            "network": self.network.to_data(),
+            "with_encoder": self.with_encoder and self.with_encoder.to_data(),
+        }
+        lines = (f"{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}" for key, value in data.items())
+        with replacing(path) as file:
+            file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+
+def read_model(path: StrPath = SHIPPED) -> Model:
+    """The model in a file from `train`, or the shipped one."""
+    with reading(path) as file:
+        try:
+            data = json.load(file)
+        except (ValueError, RecursionError):
+            data = None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise InputError(path, "it is not a model, or is cut short. Make one with: ontolex-infer train")
+    if data.get("version") != VERSION:
+        problem = f"its format is version {data.get('version')}, and this program reads version {VERSION}"
+        raise InputError(path, f"{problem}. Upgrade ontolex-infer, or train the model again.")
+    try:
+        trained_on = frozenset((min(first, second), max(first, second)) for first, second in data["trained_on"])
+        with_encoder = Network.from_data(data["with_encoder"]) if data.get("with_encoder") else None
+        return Model(Network.from_data(data["network"]), trained_on, with_encoder)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(path, f"the model is damaged ({error}). Train it again.") from error

@@ -1,0 +1,78 @@
+"""Matching words whose dictionaries give no part of speech, or disagree on noun and proper noun."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ontolex_infer.graph.graph import Ids, TranslationGraph, distinct_edges
+
+KINDS = ("", "noun", "properNoun", "verb", "adjective", "adverb")  # Any other is the kind after these.
+UNTAGGED, NOUN, PROPER_NOUN = range(3)
+
+
+class PartsOfSpeech:
+    """`kinds` places each word in KINDS. `classes` is equal for words that may translate each other, and 0 for any."""
+
+    def __init__(self, graph: TranslationGraph) -> None:
+        codes = graph.pos_codes
+        example = np.zeros(codes.max(initial=0) + 1, np.intp)
+        example[codes] = np.arange(len(codes))
+        names = ["", *graph.words["pos"].gather(example[1:])]
+        kinds = np.array([KINDS.index(name) if name in KINDS else len(KINDS) for name in names], np.int8)
+        classes = np.where(kinds < len(KINDS), kinds, len(KINDS) + np.arange(len(kinds)))
+        self.kinds = kinds[codes]
+        self.classes = np.where(kinds == PROPER_NOUN, NOUN, classes).astype(np.int32)[codes]
+
+    def agree(self, first: Ids, second: Ids) -> NDArray[np.bool_]:
+        left, right = self.classes[first], self.classes[second]
+        return np.asarray((left == right) | (left == UNTAGGED) | (right == UNTAGGED))
+
+
+def join_twins(graph: TranslationGraph, pos: PartsOfSpeech) -> TranslationGraph:
+    """The graph with the translations of each vaguely tagged word moved to its better tagged twins. Ids stay.
+
+    Without this, no walk could pass from a dictionary that has parts of speech to one that has none.
+    """
+    twins = _twins(graph, pos)
+    if twins.is_empty():
+        return graph
+    vague = np.zeros(len(graph.words), bool)
+    vague[twins["word"].to_numpy()] = True
+    touched = vague[graph.edges[:, 0]] | vague[graph.edges[:, 1]]
+    old = pl.DataFrame(graph.edges[touched], schema=["first", "second"], orient="row").with_row_index("edge")
+    for end in ("first", "second"):
+        old = old.join(twins.select(**{end: "word", f"new_{end}": "twin"}), on=end, how="left")
+        old = old.with_columns(pl.coalesce(f"new_{end}", end).alias(f"new_{end}"))
+    edge, first, second, new_first, new_second = (column.to_numpy() for column in old)
+    fits = pos.agree(new_first, new_second)
+    # Where no twins agree, each keeps the other end as it was written.
+    stranded = np.bincount(edge, fits)[edge] == 0
+    choices = (new_first, new_second, fits), (first, new_second, stranded), (new_first, second, stranded)
+    moved = [np.column_stack([one, other])[chosen & (one != other)] for one, other, chosen in choices]
+    return replace(graph, edges=distinct_edges(np.concatenate([graph.edges[~touched], *moved])))
+
+
+def _twins(graph: TranslationGraph, pos: PartsOfSpeech) -> pl.DataFrame:
+    """Rows of a word and a twin: one with the same lemma and language, for which it stands."""
+    lemmas, translated = graph.words["lemma"], np.diff(graph.adjacency.indptr) > 0
+    repeats = (lemmas == lemmas.shift()).fill_null(False).to_numpy() & (np.diff(graph.language_codes, prepend=-1) == 0)
+    lemma_numbers = np.cumsum(~repeats)
+    ids = np.flatnonzero((repeats | np.roll(repeats, -1)) & translated).astype(np.int32)
+    words = pl.DataFrame({"word": ids, "lemma": lemma_numbers[ids], "kind": pos.kinds[ids]})
+    pairs = words.filter(pl.col("kind") <= NOUN).join(words.rename({"word": "twin"}), on="lemma")
+    untagged = pairs.filter(pl.col("kind") == UNTAGGED, pl.col("kind_right") != UNTAGGED)
+    # A dictionary that has both the noun and the name shows them to be different words.
+    names = pairs.filter(kind=NOUN, kind_right=PROPER_NOUN)
+    names = names.filter(~_share_a_dictionary(graph, names["word"].to_numpy(), names["twin"].to_numpy()))
+    untagged = untagged.join(names.select(twin="word"), on="twin", how="anti")
+    return pl.concat([untagged, names]).select("word", "twin")
+
+
+def _share_a_dictionary(graph: TranslationGraph, first: Ids, second: Ids) -> NDArray[np.bool_]:
+    reached = np.zeros((2, len(first), len(graph.spans)), bool)
+    for side, ids in enumerate((first, second)):
+        edges = graph.adjacency[ids].tocoo()
+        reached[side, edges.row, graph.language_codes[edges.col]] = True
+    return np.asarray(reached.all(axis=0).any(axis=1))
