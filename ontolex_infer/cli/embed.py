@@ -4,7 +4,6 @@ from typing import Any
 import click
 
 from ontolex_infer.cli import display, options
-from ontolex_infer.files import refuse_overwriting
 
 projection = click.option(
     "--method",
@@ -29,14 +28,10 @@ def embed(
 
     Example: ontolex-infer embed apertium/ --vectors en=glove.txt -o apertium.space
     """
-    from ontolex_infer.infer import projection
-    from ontolex_infer.read.load import load
-    from ontolex_infer.vectors.space_files import write_space
+    from ontolex_infer.tasks.embed import embed
 
-    refuse_overwriting(output, [*inputs, *settings["vectors"].values()])
     with display.showing_progress():
-        space = projection.embed(load(inputs, **reading), method=method or "projection", **settings)
-        write_space(space, output)
+        space = embed(inputs, method=method, output=output, **settings, **reading)
     counts = [(name, span.stop - span.start, len(space.ids(name))) for name, span in space.graph.spans.items()]
     display.print_table(("language", "words", "with a vector"), counts)
     display.note(f"Wrote {space.placed.sum():,} vectors of {space.matrix.shape[1]} dimensions to {output}.")

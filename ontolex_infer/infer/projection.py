@@ -1,6 +1,6 @@
 """Translations as nearest neighbours in a projected space (Donandt and Chiarcos 2019)."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
@@ -9,7 +9,7 @@ from ontolex_infer import progress
 from ontolex_infer.errors import Error
 from ontolex_infer.graph.graph import Ids, TranslationGraph
 from ontolex_infer.infer.catalogue import Options
-from ontolex_infer.infer.method import Method, Scorer, make_methods, scored_pairs
+from ontolex_infer.infer.method import Method, Scorer, scored_pairs
 from ontolex_infer.vectors.encoder import encode
 from ontolex_infer.vectors.projection import ALL_DICTIONARIES, EXTENSIONS, FILL_GAPS, MATRIX, WHITEN, Reference, project
 from ontolex_infer.vectors.references import VectorFile
@@ -94,12 +94,3 @@ class ProjectionPlus(Projection):
 
     name = "projection-plus"
     own_extensions = WHITEN, FILL_GAPS, ALL_DICTIONARIES
-
-
-def embed(graph: TranslationGraph, *, method: str = Projection.name, **settings: Any) -> Space:
-    """Project the graph's words into one space. `settings` are the Options `vectors`, `encoder` and `extensions`."""
-    if method not in (Projection.name, ProjectionPlus.name):
-        raise Error(f'"{method}" makes no space. Choose {Projection.name} or {ProjectionPlus.name}.')
-    (projection,) = make_methods([method], **settings)
-    assert isinstance(projection, Projection)
-    return projection.space(graph)

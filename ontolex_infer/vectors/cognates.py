@@ -15,19 +15,15 @@ from ontolex_infer.vectors.space import DECIMALS, Space
 from ontolex_infer.workers import worker_count
 
 
-def cognates(
-    space: Space, words: str | Iterable[str], *, source: str, target: str | None = None, top: int = 10
-) -> pl.DataFrame:
-    """Each word's `top` likeliest cognates in `target`, or among all other languages, of any part of speech.
-
-    The columns are those of `Space.named_pairs`, then `cosine`, `spelling` (1 less the share of letters to edit, in
-    lower-case ASCII) and `score`, their harmonic mean. Words without a vector get a warning, or an Error if all are.
-    """
+def best_cognates(space: Space, lemmas: Iterable[str], source: str, target: str | None, top: int) -> pl.DataFrame:
+    """Ranked by the harmonic mean of cosine and spelling: 1 less the share of letters to edit, in lower-case ASCII."""
+    if top < 1:
+        raise Error(f"top is {top}. Ask for 1 or more.")
     source = space.language(source)
     others = [space.language(target)] if target else [other for other in space.graph.languages if other != source]
     if others == [source]:
         raise Error(f"the source and the target are both {source}. Name two languages.")
-    sources = np.array(_placed_words(space, [words] if isinstance(words, str) else words, source), np.int32)
+    sources = np.array(_placed_words(space, lemmas, source), np.int32)
     targets = np.concatenate([sources[:0], *(space.ids(language) for language in others)])
     queries, keys = space.directions(sources), space.directions(targets)
     left, right = (space.graph.words["folded"].gather(ids).to_numpy() for ids in (sources, targets))

@@ -5,7 +5,7 @@ import pytest
 from ontolex_infer.errors import Error
 from ontolex_infer.infer import projection
 from ontolex_infer.infer.method import make_methods
-from ontolex_infer.infer.projection import embed
+from ontolex_infer.tasks.embed import embed
 from ontolex_infer.vectors.neighbours import unit
 from ontolex_infer.vectors.projection import whitened
 

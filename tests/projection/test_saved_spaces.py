@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 from ontolex_infer.errors import Error, InputError
-from ontolex_infer.infer.projection import embed
+from ontolex_infer.tasks.embed import cognates, embed
 from ontolex_infer.vectors import space_files
-from ontolex_infer.vectors.cognates import cognates
 from ontolex_infer.vectors.space_files import is_space, open_space, write_space
 
 
@@ -92,18 +91,18 @@ def test_other_inputs_are_not_spaces(tmp_path, vector_file):
 
 
 def test_cognates_are_alike_in_meaning_and_in_form(space):
-    found = cognates(space, "noche", source="es")
+    found = cognates("noche", space, source="es")
     # "noch'" is one edit from "noche". So nearly is "niche", which means something else.
     assert found.select("target", "cosine", "spelling", "score").row(0) == ("ночь", 1, 0.8, pytest.approx(8 / 9, 1e-4))
     assert found["score"].is_sorted(descending=True)
     cosine, spelling = found["cosine"], found["spelling"]
     assert np.allclose(found["score"], 2 * cosine * spelling / (cosine + spelling), atol=1e-4)
     assert "es" not in found["target_language"]
-    assert cognates(space, "noche", source="es", target="fr", top=1)["target"].to_list() == ["nuit"]
+    assert cognates("noche", space, source="es", target="fr", top=1)["target"].to_list() == ["nuit"]
 
 
 def test_words_without_a_vector_are_named(space, caplog):
-    assert set(cognates(space, ["ignoto", "noche"], source="es")["source"]) == {"noche"}
+    assert set(cognates(["ignoto", "noche"], space, source="es")["source"]) == {"noche"}
     assert 'no vector for "ignoto" in es' in caplog.text
     with pytest.raises(Error, match='no vector for "ignoto" in es'):
-        cognates(space, "ignoto", source="es")
+        cognates("ignoto", space, source="es")

@@ -1,0 +1,77 @@
+"""From dictionaries and word vectors to one space for all their languages, and the search for cognates there."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import polars as pl
+
+from ontolex_infer.errors import Error
+from ontolex_infer.files import StrPath, refuse_overwriting
+from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.infer.limits import without_hubs
+from ontolex_infer.infer.method import make_methods
+from ontolex_infer.infer.projection import Projection, ProjectionPlus
+from ontolex_infer.read.load import load
+from ontolex_infer.read.sources import Inputs
+from ontolex_infer.tasks.settings import files_used, split_settings
+from ontolex_infer.vectors.cognates import best_cognates
+from ontolex_infer.vectors.space import Space
+from ontolex_infer.vectors.space_files import is_space, open_space, write_space
+
+
+def embed(
+    inputs: Inputs | TranslationGraph, *, method: str | None = None, output: StrPath | None = None, **settings: Any
+) -> Space:
+    """Project the dictionaries' words into one space, by "projection" (the default) or "projection-plus".
+
+    `inputs` may also be one saved space. `output` is a file to save it in, as `write_space` does. `settings` are
+    `vectors`, `encoder` and `extensions` of `Options`, and the fields of `Reading`.
+    """
+    options, reading = split_settings(settings)
+    if output:
+        refuse_overwriting(output, files_used(inputs, settings))
+    if path := saved_space(inputs):
+        if method or any(options.values()):
+            raise Error(f"{path} is a saved space, which is used as it is. Leave out the vectors and the method.")
+        space = open_space(path)
+    else:
+        space = _projection(method or Projection.name, options).space(without_hubs(load(inputs, **reading)))
+    if output:
+        write_space(space, output)
+    return space
+
+
+def cognates(
+    words: str | Iterable[str],
+    inputs: Inputs | TranslationGraph | Space,
+    *,
+    source: str,
+    target: str | None = None,
+    top: int = 10,
+    **settings: Any,
+) -> pl.DataFrame:
+    """Each word's `top` likeliest cognates in `target`, or among all other languages, of any part of speech.
+
+    `inputs` is a Space, or with `settings` whatever `embed` takes. The columns are those of `Space.named_pairs`, then
+    `cosine`, `spelling` and `score`. Words without a vector get a warning, or an Error if none has one.
+    """
+    space = inputs if isinstance(inputs, Space) else embed(inputs, **settings)
+    return best_cognates(space, [words] if isinstance(words, str) else words, source, target, top)
+
+
+def saved_space(inputs: Inputs | TranslationGraph) -> StrPath | None:
+    """The input, if it is a space that `embed` saved."""
+    given = inputs if isinstance(inputs, list | tuple) else [inputs]
+    spaces = [path for path in given if isinstance(path, str | os.PathLike) and is_space(path)]
+    if spaces and len(given) > 1:
+        raise Error(f"{spaces[0]} is a saved space, which cannot be joined with other inputs. Give it alone.")
+    return spaces[0] if spaces else None
+
+
+def _projection(name: str, options: dict[str, Any]) -> Projection:
+    if name not in (Projection.name, ProjectionPlus.name):
+        raise Error(f'"{name}" makes no space. Choose {Projection.name} or {ProjectionPlus.name}.')
+    [method] = make_methods([name], **options)
+    assert isinstance(method, Projection)
+    return method
