@@ -1,44 +1,98 @@
-"""What review decisions mean for a graph."""
+"""What review decisions mean for a graph, whose parts of speech need not be those that the reviewer saw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from ontolex_infer.files import StrPath
-from ontolex_infer.graph.graph import WORD_KEY, Ids, TranslationGraph, distinct_edges
+from ontolex_infer.graph.graph import WORD_KEY, Ids, TranslationGraph, distinct_edges, edge_keys
 from ontolex_infer.graph.records import SIDES, column_name, from_rows
 
 PAIRS = pl.Schema({column_name(side, detail): pl.String() for side in SIDES for detail in WORD_KEY})
 
+# Dictionaries, and editions of one dictionary, disagree on these.
+_WIDER_POS = {
+    "properNoun": "noun",
+    "modal": "verb",
+    "coordinatingConjunction": "conjunction",
+    "subordinatingConjunction": "conjunction",
+    "relativePronoun": "pronoun",
+    "article": "determiner",
+}
+
 
 @dataclass(frozen=True)
 class Verdicts:
-    """The pairs that stand accepted and rejected, as PAIRS."""
+    """`decided` has the pairs that stand decided, oldest first: PAIRS, and whether each is `accepted`."""
 
-    accepted: pl.DataFrame
-    rejected: pl.DataFrame
+    decided: pl.DataFrame
+
+    @property
+    def accepted(self) -> pl.DataFrame:
+        return self.decided.filter("accepted").drop("accepted")
+
+    @property
+    def rejected(self) -> pl.DataFrame:
+        return self.decided.filter(~pl.col("accepted")).drop("accepted")
 
     def accepted_in(self, graph: TranslationGraph) -> Ids:
-        return _edges(self.accepted, graph)
+        return distinct_edges(self.links_in(graph).filter("accepted").select(SIDES).to_numpy())
 
     def rejected_in(self, graph: TranslationGraph) -> Ids:
-        return _edges(self.rejected, graph)
+        return distinct_edges(self.links_in(graph).filter(~pl.col("accepted")).select(SIDES).to_numpy())
+
+    def links_in(self, graph: TranslationGraph) -> pl.DataFrame:
+        """Each pair of the graph's words that is decided: its ids, `accepted`, and the `row` that decides it.
+
+        Where a decision fits several parts of speech, an acceptance takes those that agree, and a rejection all.
+        """
+        places = _places(from_rows(self.decided).words, graph)
+        sources, targets = (
+            places.select(row=pl.col("row") - start, **{side: "id", f"{side}_pos": "pos"})
+            for side, start in zip(SIDES, (0, len(self.decided)), strict=True)
+        )
+        links = self.decided.select("accepted", row=pl.int_range(pl.len()))
+        links = links.join(sources, on="row").join(targets, on="row")
+        agree = pl.col("source_pos") == pl.col("target_pos")
+        links = links.filter(~pl.col("accepted") | agree | ~agree.any().over("row")).sort("row", *SIDES)
+        pair = pl.struct(low=pl.min_horizontal(SIDES), high=pl.max_horizontal(SIDES))
+        return links.filter(pair.is_last_distinct()).select(*SIDES, "accepted", "row")
 
 
 def with_verdicts(graph: TranslationGraph, decisions: StrPath | None) -> tuple[TranslationGraph, Verdicts]:
-    """The graph with the accepted pairs as known translations."""
+    """The graph with the accepted pairs as known translations, and the rejected ones neither known nor scored."""
     if decisions is None:
-        return graph, Verdicts(PAIRS.to_frame(), PAIRS.to_frame())
+        return graph, Verdicts(PAIRS.to_frame().with_columns(accepted=pl.Series(dtype=pl.Boolean)))
     from ontolex_infer.review.decisions import read_verdicts
 
     verdicts = read_verdicts(decisions)
-    graph = graph.with_words(from_rows(verdicts.accepted).words)
-    return graph.with_edges(verdicts.accepted_in(graph)), verdicts
+    words = from_rows(verdicts.accepted).words
+    graph = graph.with_words(words.filter(~pl.int_range(pl.len()).is_in(_places(words, graph)["row"].implode())))
+    links = verdicts.links_in(graph)
+    decided = _keys(links.select(SIDES).to_numpy())
+    graph = replace(
+        graph,
+        edges=graph.edges[~np.isin(_keys(graph.edges), decided)],
+        scored=graph.scored.filter(~np.isin(_keys(graph.scored.select(SIDES).to_numpy()), decided)),
+    )
+    return graph.with_edges(links.filter("accepted").select(SIDES).to_numpy()), verdicts
 
 
-def _edges(pairs: pl.DataFrame, graph: TranslationGraph) -> Ids:
-    if pairs.is_empty():
-        return graph.edges[:0]
-    ids = graph.ids_of(from_rows(pairs).words).fill_null(-1).to_numpy().reshape(2, -1).T
-    return distinct_edges(ids[np.all(ids >= 0, axis=1)])
+def _keys(pairs: Ids) -> np.ndarray:
+    return edge_keys(pairs[:, 0], pairs[:, 1])
+
+
+def _places(words: pl.DataFrame, graph: TranslationGraph) -> pl.DataFrame:
+    """For each `row` of `words`, the `id` and `pos` of the graph's words that it stands for.
+
+    They have its part of speech, or failing that a near one; and a word without one stands for any.
+    """
+    ours = graph.words.select(*WORD_KEY, id=pl.int_range(pl.len(), dtype=pl.Int32))
+    ours = ours.filter(pl.col("lemma").is_in(words["lemma"].implode())) if len(words) else ours.clear()
+    stated = words.select("language", "lemma", stated="pos", row=pl.int_range(pl.len()))
+    pos, given = pl.col("pos"), pl.col("stated")
+    same = pos == given
+    near = (pos.replace(_WIDER_POS) == given.replace(_WIDER_POS)) & ~same.any().over("row")
+    joined = stated.join(ours, on=["language", "lemma"])
+    return joined.filter(same | near | (pos == "") | (given == "")).select("row", "id", "pos")
