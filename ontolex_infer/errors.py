@@ -17,7 +17,7 @@ class InputError(Error):
 
     def __str__(self) -> str:
         place = self.name if self.line is None else f"{self.name}, line {self.line}"
-        return f"{place}: {self.problem}"
+        return f"{place}: {' '.join(self.problem.split())}"
 
 
 @contextmanager

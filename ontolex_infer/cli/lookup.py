@@ -1,3 +1,4 @@
+from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -74,8 +75,8 @@ def _row(finding: "Finding") -> tuple[object, ...]:
 
 def _plain(value: Any) -> Any:
     """For JSON, in which a word should have its fields' names."""
-    if hasattr(value, "_asdict") or hasattr(value, "__dataclass_fields__"):
-        return {
-            name: _plain(each) for name, each in (value._asdict() if isinstance(value, tuple) else vars(value)).items()
-        }
+    if hasattr(value, "_asdict"):
+        return value._asdict()
+    if is_dataclass(value):
+        return {name: _plain(each) for name, each in vars(value).items()}
     return [_plain(each) for each in value] if isinstance(value, list | tuple) else value

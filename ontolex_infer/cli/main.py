@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ontolex_infer.cli.display import printable
 from ontolex_infer.errors import Error
 from ontolex_infer.version import __version__
 
@@ -28,7 +29,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except Error as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
         except MemoryError as error:
             raise click.ClickException("out of memory. Try fewer inputs, or ONTOLEX_INFER_WORKERS=1.") from error
         except KeyboardInterrupt:

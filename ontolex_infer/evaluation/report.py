@@ -34,8 +34,9 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         fields = asdict(self)
-        head = {name: fields.pop(name) for name in ("gold", "method", "trained_on_gold")}
-        return head | fields.pop("figures") | {"recommended_threshold": self.recommended["threshold"]} | fields
+        tables = {name: fields.pop(name) for name in ("sweep", "fixed_k", "reliability")}
+        figures = fields.pop("figures")
+        return {**fields, **figures, "recommended_threshold": self.recommended["threshold"], **tables}
 
 
 @dataclass(frozen=True)

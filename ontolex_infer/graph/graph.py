@@ -120,7 +120,8 @@ class TranslationGraph:
 
     def distances(self, language: str) -> dict[str, int]:
         """The fewest dictionaries that lead from `language` to each language that it reaches."""
-        distances, frontier, steps = {}, {language}, 0
+        distances: dict[str, int] = {}
+        frontier, steps = {language}, 0
         while frontier:
             distances |= dict.fromkeys(sorted(frontier), steps)
             frontier = {other for near in frontier for other in self.linked.get(near, ())} - distances.keys()
@@ -150,7 +151,7 @@ class TranslationGraph:
         if (low, high) not in self.dictionaries:
             return self.edges[:0]
         start, stop = (bisect_left(self.edges[:, 0], at) for at in (self.spans[low].start, self.spans[low].stop))
-        rows = self.edges[start:stop]
+        rows: Ids = self.edges[start:stop]
         rows = rows[(rows[:, 1] >= self.spans[high].start) & (rows[:, 1] < self.spans[high].stop)]
         return rows if low == source else rows[:, ::-1]
 

@@ -1,6 +1,7 @@
 """One BCP 47 tag for each language, however a source spells it."""
 
 import re
+import unicodedata
 from functools import cache
 
 import langcodes
@@ -18,7 +19,7 @@ def standard_language(code: str) -> str | None:
     >>> [standard_language(code) for code in ("EN", "eng", "http://lexvo.org/id/iso639-3/fra", "pt_br", "?")]
     ['en', 'en', 'fr', 'pt-BR', None]
     """
-    tag = re.split("[/#]", code.strip())[-1].lower().replace("_", "-")
+    tag = re.split("[/#]", unicodedata.normalize("NFKC", code).strip(" \t."))[-1].lower().replace("_", "-")
     if not _WELL_FORMED.fullmatch(tag) or tag in _NO_LANGUAGE:
         return None
     try:

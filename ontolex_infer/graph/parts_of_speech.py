@@ -1,6 +1,7 @@
 """One LexInfo name for each part of speech, however a source spells it."""
 
 import re
+import unicodedata
 from functools import cache
 
 
@@ -48,7 +49,8 @@ _OTHER_SPELLINGS = _table(
         "subordinatingConjunction": "sconj",
         "interjection": "intj int interj",
         "article": "art",
-        "particle": "part ptcl",
+        "particle": "part prt ptcl",
+        "copula": "cop",
         "punctuation": "punct",
         "symbol": "sym",
         "abbreviation": "abbr",
@@ -72,7 +74,7 @@ def standard_pos(spelling: str) -> str | None:
     >>> [standard_pos(tag) for tag in ("vblex", "Proper noun", "ADJ", "n. f.", "http://x.org/lexinfo#modal", "?!")]
     ['verb', 'properNoun', 'adjective', 'noun', 'modal', None]
     """
-    name = re.split("[#:]", spelling.strip())[-1]
+    name = re.split("[#:]", unicodedata.normalize("NFKC", spelling).strip())[-1]
     words = re.findall(r"[^\W_]+", name.lower())
     if not name or name in ("-", "unkn"):
         return ""

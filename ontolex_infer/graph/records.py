@@ -15,11 +15,12 @@ SIDES = ("source", "target")
 LINK_IRIS = ["source_sense", "translation", "target_sense"]
 _LINK_DETAILS = ["score", "weight", *LINK_IRIS]
 
+INVALID = "invalid statements or rows"
 NO_TRANSLATION = "entries with no translation"
 NO_WORD = "links with no word on one side"
 NO_LANGUAGE = "links to a word with no language"
 ONE_LANGUAGE = "links within one language"
-UNKNOWN_POS = "unknown parts of speech (the words are kept, without one)"
+UNKNOWN_POS = "unknown parts of speech, on words that are kept without one"
 
 
 @dataclass(frozen=True)

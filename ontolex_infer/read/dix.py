@@ -8,7 +8,7 @@ import polars as pl
 
 from ontolex_infer.errors import InputError
 from ontolex_infer.graph.parts_of_speech import POS_OF_APERTIUM_TAG
-from ontolex_infer.graph.records import SIDES, Records, from_rows, map_distinct
+from ontolex_infer.graph.records import SIDES, Records, column_name, from_rows, map_distinct
 from ontolex_infer.read import limits
 from ontolex_infer.read.documents import Document
 from ontolex_infer.read.file_languages import required_languages
@@ -66,10 +66,9 @@ def read_dix(document: Document, reading: Reading) -> Records:
         tags = tags.str.replace_all("\0", ".", literal=True)
         pos = map_distinct(tags, lambda tags: next(filter(None, map(POS_OF_APERTIUM_TAG.get, tags.split("."))), None))
         tags += ("#" + lemma.str.extract(f"{_GROUP}( .*)").str.count_matches(r"\S+").cast(pl.String)).fill_null("")
-        rows = rows.with_columns(
-            lemma.str.replace_all(_GROUP, "").alias(side),
-            **{f"{side}_tags": tags, f"{side}_pos": pos, f"{side}_language": pl.lit(language)},
-        )
+        details = {"lemma": lemma.str.replace_all(_GROUP, ""), "tags": tags, "pos": pos}
+        rows = rows.with_columns(column.alias(column_name(side, detail)) for detail, column in details.items())
+        rows = rows.with_columns(pl.lit(language).alias(f"{side}_language"))
     return from_rows(rows, skipped)
 
 

@@ -30,3 +30,10 @@ def language_in_iri(iris: pl.Series) -> pl.Series:
     if shared and iris.str.starts_with(shared[0]).all():  # Nearly always so, and twenty times faster.
         return pl.repeat(shared[1] or shared[2], len(iris), eager=True)
     return iris.str.extract(pattern, 1).fill_null(iris.str.extract(pattern, 2))
+
+
+def valid_iris(iris: pl.Expr) -> pl.Expr:
+    """Null for an IRI that could not be written as RDF. One is minted in its place."""
+    rest = r"(?:[A-Za-z0-9._~:/?@!$&'()*+,;=\xA0-\x{D7FF}\x{F900}-\x{FDCF}-]|%[0-9A-Fa-f]{2})*"
+    start = r"[A-Za-z][A-Za-z0-9+.-]*:(?://[A-Za-z0-9._-]*(?::[0-9]*)?/|[A-Za-z0-9])"
+    return pl.when(iris.str.contains(f"^{start}{rest}(?:#{rest})?$")).then(iris)

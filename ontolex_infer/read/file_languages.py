@@ -31,11 +31,11 @@ def languages_of(name: str, reading: Reading) -> LanguagePair | None:
     return next((pair for pair in reversed(pairs) if pair and len(pair[0]) == len(pair[1]) == 2), None)
 
 
-def required_languages(name: str, reading: Reading, also: str = "") -> LanguagePair:
+def required_languages(name: str, reading: Reading) -> LanguagePair:
     if pair := languages_of(name, reading):
         return pair
-    example = f"en-fr{plain_name(name).suffix}"
-    raise InputError(name, f"its languages are not known. Pass --languages en fr, {also}or name it like {example}.")
+    example = f"eng-fra{plain_name(name).suffix}"
+    raise InputError(name, f"its languages are not known. Pass --languages en fr, or name it like {example}.")
 
 
 def _pair(first: str, second: str) -> LanguagePair | None:

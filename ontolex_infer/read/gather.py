@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ontolex_infer import cache, progress
 from ontolex_infer.errors import Error
 from ontolex_infer.graph.graph import Source
-from ontolex_infer.graph.records import NO_LANGUAGE, NO_TRANSLATION, ONE_LANGUAGE, Records, combine, tidy
+from ontolex_infer.graph.records import NO_LANGUAGE, NO_TRANSLATION, NO_WORD, ONE_LANGUAGE, Records, combine, tidy
 from ontolex_infer.query_files import QUERIES, read_query
 from ontolex_infer.read.documents import Document
 from ontolex_infer.read.entry_iris import licences_of
@@ -29,7 +29,9 @@ _REMEDIES = {
     NO_LANGUAGE: "Give the strings a language tag, or the entries a lime:language.",
     ONE_LANGUAGE: "Add a dictionary between two languages.",
     CONCEPTS_UNUSED: "Pass --concepts, with lexicons of at least two languages.",
+    NO_WORD: "Check that each row has a word and its translation.",
 }
+_LAST_REMEDY = "Add a bilingual dictionary. For RDF in a dialect of its own, pass a query with --extract."
 
 
 class Gathered(NamedTuple):
@@ -85,7 +87,7 @@ def gather(sources: Sources, reading: Reading, checksums: Mapping[Path, str]) ->
 
 def log_skipped(skipped: Mapping[str, int]) -> None:
     for reason, count in skipped.items():
-        progress.log.info("Skipped %s %s.", f"{count:,}", reason)
+        progress.log.info("Skipped %s: %s.", reason, f"{count:,}")
 
 
 def read_document(document: Document, reading: Reading) -> Records:
@@ -127,8 +129,8 @@ def _read_rdf(
 
 def _why_nothing(names: list[str], skipped: Counter[str]) -> str:
     where = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    remedy = next((_REMEDIES[reason] for reason, _ in skipped.most_common() if reason in _REMEDIES), _LAST_REMEDY)
     if not skipped:
-        return f"{where} holds no translations. If it is RDF in a dialect of its own, pass a query with --extract."
-    reasons = "; ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
-    remedy = next((_REMEDIES[reason] for reason, _ in skipped.most_common() if reason in _REMEDIES), None)
-    return f"no translations in {where} can be used. It has {reasons}. {remedy or 'Add a bilingual dictionary, or pass --extract with a query for its dialect.'}"
+        return f"there are no translations in {where}. {remedy}"
+    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in skipped.most_common())
+    return f"no translations in {where} can be used ({reasons}). {remedy}"

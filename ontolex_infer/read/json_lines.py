@@ -10,11 +10,11 @@ import polars as pl
 
 from ontolex_infer.errors import InputError
 from ontolex_infer.graph.parts_of_speech import APERTIUM_TAG_OF_GENDER
-from ontolex_infer.graph.records import NO_TRANSLATION, SIDES, Records, from_rows
+from ontolex_infer.graph.records import INVALID, NO_TRANSLATION, SIDES, Records, from_rows
 from ontolex_infer.read import limits
 from ontolex_infer.read.documents import Document
+from ontolex_infer.read.entry_iris import valid_iris
 from ontolex_infer.read.settings import Reading
-from ontolex_infer.read.tables.rows import INVALID_ROWS, valid_iris
 
 _DETAILS = ("", "_pos", "_language", "_tags", "_entry", "_glosses", "_examples")
 _SCHEMA = pl.Schema({**{side + detail: pl.String() for side in SIDES for detail in _DETAILS}, "score": pl.Float64()})
@@ -55,7 +55,7 @@ def _rows(document: Document, reading: Reading, skipped: Counter[str]) -> Iterat
                     raise InputError(
                         document.name, f"{problem}. Correct it, or pass --skip-invalid.", number
                     ) from error
-                skipped[INVALID_ROWS] += 1
+                skipped[INVALID] += 1
                 continue
             skipped[NO_TRANSLATION] += not rows
             yield from rows
@@ -77,7 +77,7 @@ def _kaikki_rows(entry: dict[str, Any]) -> list[Row]:
     )
     pos = entry.get("pos")
     source = entry.get("word"), pos, entry.get("lang_code"), _gender(entry), None
-    rows = [
+    rows: list[Row] = [
         (
             *source,
             None,

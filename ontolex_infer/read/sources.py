@@ -53,7 +53,8 @@ def quads_in(graph: "rdflib.Graph") -> Iterator[Quad]:
 
     def term(node: Any) -> Any:
         if isinstance(node, rdflib.Literal):
-            return Literal(str(node), language=node.language, datatype=node.datatype and NamedNode(str(node.datatype)))
+            datatype = NamedNode(str(node.datatype)) if node.datatype else None
+            return Literal(str(node), language=node.language, datatype=datatype)
         return BlankNode(f"b{node.encode().hex()}") if isinstance(node, rdflib.BNode) else NamedNode(str(node))
 
     for statement in graph.quads() if isinstance(graph, rdflib.ConjunctiveGraph) else graph:

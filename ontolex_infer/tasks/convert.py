@@ -97,7 +97,7 @@ def _dictionary(sources: Sources, reading: Reading, base: str) -> Dictionary:
 
 
 def _distinct(records: Records) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each entry of a word once, and each link between two of those once, in an order that the input's cannot change."""
+    """Each entry of a word once, and each link between two of those once, sorted."""
     key = [*WORD_KEY, "entry"]
     stated = with_all(records.words, WORD_DETAILS).select(*WORD_KEY, *WORD_DETAILS).with_row_index("row")
     merged = stated.group_by(key).agg("row", pl.exclude("row").max()).sort(key).with_row_index("id")

@@ -81,13 +81,13 @@ def enrich(
         known = without_pairs(pl.DataFrame(graph.edges, list(SIDES), orient="row"), accepted).to_numpy(order="c")
         others += [_part_of(graph, known, *pair, INPUT) for pair in graph.dictionaries]
     done: list[Part] = []
-    verbatim = include_input and not isinstance(inputs, TranslationGraph)
+    statements = None if isinstance(inputs, TranslationGraph) else partial(statements_in, inputs, base, **reading)
     dictionary = Dictionary(
         graph.words,
         list(dict.fromkeys([*(step[:2] for step in steps), *((part.source, part.target) for part in others)])),
         _remembered(chain(search.parts(steps), others), done),
         Run(graph.sources, _recorded(chosen, threshold, top), base),
-        partial(statements_in, inputs, base, **reading) if verbatim else None,
+        statements if include_input else None,
         explain,
     )
     if output is not None:
@@ -134,7 +134,7 @@ def _missing(search: Search, steps: list[Step], wanted: Headwords, parts: list[P
     """The headwords, as lemmas, that are in no new translation."""
     graph = search.graph
     is_headword, served = np.zeros((2, len(graph.words)), bool)
-    for language in {language for step in steps for language in step[: 1 + step.both_ways]}:
+    for language in {step.source for step in steps} | {step.target for step in steps if step.both_ways}:
         is_headword[graph.spans[language]] = True
     for part in parts:
         if part.origin != INPUT:

@@ -60,7 +60,7 @@ def evaluate(
         output_format(predictions, None)
 
     graph = load(inputs, **reading)
-    lenient = {name: reading[name] for name in ("languages", "encoding", "skip_invalid") if name in reading}
+    lenient = {name: value for name, value in reading.items() if name in ("languages", "encoding", "skip_invalid")}
     if gold is not None:
         golds = read_gold(gold, **lenient)
     else:

@@ -11,7 +11,7 @@ from ontolex_infer.read.sources import Inputs
 
 
 def inspect(inputs: Inputs | TranslationGraph, **reading: Any) -> dict[str, Any]:
-    """Counts, ready for JSON. Translations are distinct pairs of words, and `scored` those of them that a machine made."""
+    """Counts, ready for JSON. Translations are distinct pairs of words; `scored` ones are a machine's."""
     graph = load(inputs, **reading)
     scored = graph.scored.select(SIDES).to_numpy().reshape(-1, 2)
     dictionaries = graph.count_by_languages(np.concatenate([graph.edges, scored]))

@@ -28,9 +28,7 @@ def known_languages(codes: OneOrMore, languages: Sequence[str]) -> list[str]:
     tags = list(dict.fromkeys(map(language_tag, listed(codes))))
     if absent := [tag for tag in tags if tag not in languages]:
         shown = ", ".join(languages[:40]) + ", ..." * (len(languages) > 40)
-        raise Error(
-            f"the input has no words in {absent[0]}; it has {shown}. Add a dictionary between {absent[0]} and one of those."
-        )
+        raise Error(f"the input has no words in {absent[0]}. Add a dictionary between it and one of {shown}.")
     return tags
 
 

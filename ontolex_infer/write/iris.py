@@ -45,7 +45,7 @@ def letters_of(lemma: str) -> str:
 
 
 def word_names(words: pl.DataFrame) -> pl.DataFrame:
-    """Each word's `name`, such as bank_noun, and its `stem`, such as en/ba/#bank_noun, which is relative to the base."""
+    """Each word's `name`, such as bank_noun, and its `stem` under the base, such as en/ba/#bank_noun."""
     lemmas = words["lemma"]
     unsafe = set(lemmas.str.replace_all("[A-Za-z0-9._-]+", "").unique().str.join("").item())
     encoded = (

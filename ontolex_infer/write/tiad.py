@@ -8,12 +8,12 @@ from ontolex_infer import progress
 from ontolex_infer.formats import Format
 from ontolex_infer.graph.records import SIDES
 from ontolex_infer.read.entry_iris import language_in_iri
+from ontolex_infer.read.tables.headers import TIAD_COLUMNS
 from ontolex_infer.write.dictionary import Dictionary
 from ontolex_infer.write.iris import link_iris
 from ontolex_infer.write.text import decimal, write_lines
 from ontolex_infer.write.vocabulary import PREFIXES
 
-_HEADER = ("written_rep_a", "lex_entry_a", "sense_a", "trans", "sense_b", "lex_entry_b", "written_rep_b", "POS")
 # Both tables have one part of speech for the two words.
 SHARED_POS = pl.coalesce(pl.col("source_pos").replace("", None), pl.col("target_pos").replace("", None)).alias("pos")
 
@@ -31,14 +31,12 @@ def write_tiad(dictionary: Dictionary, file: BinaryIO, format: Format) -> None:
     else:  # No file name can say the languages, so each entry's IRI must.
         tells = language_in_iri(words["entry"]).str.to_lowercase() == words["language"].str.to_lowercase()
         words = words.with_columns(pl.when(tells).then("entry"))
-    file.write(("\t".join(f'"{name}"' for name in _HEADER) + "\n").encode())
+    file.write(("\t".join(f'"{name}"' for name in TIAD_COLUMNS) + "\n").encode())
     scored = 0
     for part in parts:
         rows = dictionary.rows(part).select(*SIDES, pos=PREFIXES["lexinfo"] + SHARED_POS)
         rows = rows.hstack(link_iris(words, part.links, part.origin, dictionary.run.base_iri))
-        cells = rows.select(
-            "source", "source_entry", "source_sense", "translation", "target_sense", "target_entry", "target", "pos"
-        )
+        cells = rows.select(*TIAD_COLUMNS.values())
         file.write(cells.fill_null("").write_csv(separator="\t", include_header=False, quote_style="always").encode())
         scored += part.links["score"].count()
     if scored:

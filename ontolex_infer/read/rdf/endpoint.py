@@ -86,7 +86,8 @@ class _Endpoint:
         while True:
             page = self.ask(
                 f"{prologue} SELECT DISTINCT {variables} ?page_key WHERE {{ {{ {body}\n}} "
-                f'BIND(MD5(CONCAT({parts})) AS ?page_key) FILTER(?page_key >= "{last}") }} ORDER BY ?page_key LIMIT {PAGE}'
+                f'BIND(MD5(CONCAT({parts})) AS ?page_key) FILTER(?page_key >= "{last}") }} '
+                f"ORDER BY ?page_key LIMIT {PAGE}"
             )
             rows.update(_row(each, names) for each in page)
             reached = page[-1].get("page_key", {}).get("value", "") if page else ""

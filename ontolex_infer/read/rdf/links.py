@@ -10,7 +10,7 @@ from ontolex_infer.read.rdf.relations import Relations, relation
 
 NOT_TRANSLATIONS = "relations that are not translations, such as hypernymy"
 ONE_END = "translations that lack a source or a target"
-CONCEPTS_UNUSED = "concepts shared by several words (--concepts counts them)"
+CONCEPTS_UNUSED = "concepts that words share, which only --concepts counts"
 
 
 def links_of(relations: Relations, *, concepts: bool) -> tuple[pl.DataFrame, Counter[str]]:

@@ -12,11 +12,11 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from ontolex_infer.errors import InputError
 from ontolex_infer.formats import Format
+from ontolex_infer.graph.records import INVALID
 from ontolex_infer.read import limits
 from ontolex_infer.read.documents import Document
 from ontolex_infer.read.xml import checked_xml_in_utf8
 
-INVALID = "invalid statements (--skip-invalid)"
 _PLACE = re.compile(r"^Parser error (at|between) line \d+.*?: ")
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 

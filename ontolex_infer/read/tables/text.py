@@ -19,10 +19,11 @@ from ontolex_infer.read.settings import Reading
 from ontolex_infer.read.tables.rows import records_of
 
 # Other single-byte encodings cannot be told from these with any certainty, so they take --encoding.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _TIAD_2021 = '" , "'
 _SEPARATORS = ("\t", _TIAD_2021, ";", ",", "|", " ")
 _SAMPLE_LINES = 200
+_LINES_IN_A_CELL = 50
 
 
 def read_text_table(document: Document, reading: Reading) -> Records:
@@ -35,12 +36,14 @@ def read_text_table(document: Document, reading: Reading) -> Records:
     elif separator == " ":
         cells = lines.str.extract_all("[^ \t]+")
     else:
-        cells = lines.str.split(separator)
+        cells = _with_broken_cells_joined(lines.str.split(separator))
     return records_of(cells, document.name, reading, still_quoted=separator == "\t")
 
 
 def read_lines(document: Document, encoding: str | None) -> pl.Series:
     data = _in_utf8(document, encoding)
+    if b"\0" in data[:4096]:
+        raise InputError(document.name, "it is not text. If it is UTF-16 with no mark, pass --encoding utf-16-le.")
     lines = pl.read_lines(io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))).to_series()
     too_long = (lines.str.len_bytes() > limits.TABLE_LINE).arg_true()
     if len(too_long):
@@ -55,14 +58,15 @@ def _in_utf8(document: Document, encoding: str | None) -> bytes:
     except LookupError as error:
         raise Error(f'there is no encoding "{encoding}". Use a name such as utf-8, cp1250 or shift_jis.') from error
     data = document.read()
-    text = from_bytes(
-        data, cp_isolation=encodings, threshold=10 if encoding else 0.2, preemptive_behaviour=False
-    ).best()
-    if text is None:
+    matches = from_bytes(data, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
+    # Any bytes pass as Windows-1252, so it comes last, and only if the result looks like text.
+    text = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    guessed = text is not None and text.encoding == "cp1252" and not encoding
+    if text is None or (guessed and text.chaos > 0.2):
         problem = f"it is not in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its encoding with --encoding."
         raise InputError(document.name, problem)
-    if text.encoding == "cp1252" and not encoding:
-        progress.log.info("%s: read as Windows-1252. If its letters come out wrong, pass --encoding.", document.name)
+    if guessed:
+        progress.log.warning("%s: read as Windows-1252. If its letters come out wrong, pass --encoding.", document.name)
     return (data if text.encoding == "utf_8" else str(text).encode()).removeprefix(codecs.BOM_UTF8)
 
 
@@ -88,7 +92,7 @@ def _separator(document: Document, lines: pl.Series) -> str:
 
 
 def _quoted_cells(document: Document, lines: pl.Series, separator: str) -> pl.Series:
-    """Split each line. The few with quotes go to the csv module, and a cell that spans lines leaves the others empty."""
+    """Split each line. Those with quotes go to the csv module; a cell that spans lines leaves the others empty."""
     cells = lines.str.split(separator)
     quoted = lines.str.contains('"', literal=True).arg_true().to_list()
     if not quoted:
@@ -114,3 +118,23 @@ def _quoted_cells(document: Document, lines: pl.Series, separator: str) -> pl.Se
     rewritten = pl.Series(texts, dtype=pl.String)
     untouched = (rewritten == lines) & ~lines.str.contains('"', literal=True)
     return cells.zip_with(untouched, rewritten.str.split("\0"))
+
+
+def _with_broken_cells_joined(cells: pl.Series) -> pl.Series:
+    """Mend the rows of a tab-separated file in which a quoted cell holds a line break.
+
+    A word may start with a quote too, so lines are joined only if they then make one row of the usual width.
+    """
+    opened = cells.list.last().str.contains(r'^"(?:[^"]|"")*$').arg_true()
+    if opened.is_empty():
+        return cells
+    rows, width = cells.to_list(), cells.list.len().mode().max()
+    for start in opened:
+        row = list(rows[start])
+        for stop, (first, *rest) in enumerate(rows[start + 1 : start + _LINES_IN_A_CELL], start + 2):
+            row[-1:] = f"{row[-1]}\n{first}", *rest
+            if first.count('"') % 2 or rest:
+                if first.endswith('"') and len(row) == width:
+                    rows[start:stop] = [row, *[[""]] * (stop - start - 1)]
+                break
+    return pl.Series(rows, dtype=cells.dtype)
