@@ -7,9 +7,11 @@ from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from itertools import chain, islice
 
+import polars as pl
 from simplemma.strategies import DefaultDictionaryFactory
 
 from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.graph.spelling import fold_all
 
 NAME = "properNoun"
 
@@ -82,9 +84,22 @@ class Lexicon:
         pieces = parts(word)
         return pieces != [word] and all(len(piece) < 3 or self.knows(piece) for piece in pieces)
 
+    def lacks(self, word: str) -> bool:
+        """Whether it is unknown. Only a lemmatiser knows enough words for that to mean something."""
+        return bool(self.forms) and not self.knows(word)
+
     def is_foreign(self, word: str, others: Iterable["Lexicon"]) -> bool:
-        """Whether it is unknown here, and an ordinary word elsewhere. Only a lemmatiser knows enough words to say."""
-        return bool(self.forms) and not self.knows(word) and any(other.is_common(word) for other in others)
+        """Whether it is unknown here, and an ordinary word elsewhere."""
+        return self.lacks(word) and any(other.is_common(word) for other in others)
+
+    def is_misspelt(self, word: str) -> bool:
+        """Whether it is unknown, and a known word but for its accents."""
+        return self.lacks(word) and word in self._unaccented
+
+    @cached_property
+    def _unaccented(self) -> frozenset[str]:
+        forms = pl.Series(list(self.forms), dtype=pl.String)
+        return frozenset(fold_all(forms.filter(forms.str.contains(r"[^\x00-\x7F]"))).to_list())
 
     def is_common(self, word: str) -> bool:
         """Whether it is on record as something other than a name."""

@@ -132,7 +132,7 @@ def _load(encoder: str, identity: str | None) -> Any:
                 "Give a model's folder, or a hub name such as sentence-transformers/LaBSE, and check the connection."
             ) from error
     # Where the processor has 16-bit arithmetic, it is several times faster, and moves a cosine by about 0.001.
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()
     if model.device.type == "cpu" and (capabilities.get("avx512_bf16") or capabilities.get("amx_bf16")):
         model.to(torch.bfloat16)
     return model

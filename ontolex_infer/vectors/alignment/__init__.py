@@ -1,0 +1,1 @@
+"""Putting two monolingual vector spaces into one."""
