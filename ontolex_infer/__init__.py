@@ -21,11 +21,14 @@ _HOMES = {
     "Dictionary": "write.dictionary",
     "Translation": "write.dictionary",
     "Report": "evaluation.report",
-    "embed": "infer.projection",
-    "cognates": "vectors.cognates",
+    "embed": "tasks.embed",
+    "cognates": "tasks.embed",
     "Space": "vectors.space",
     "open_space": "vectors.space_files",
     "write_space": "vectors.space_files",
+    "align": "vectors.alignment.align",
+    "compare_alignments": "evaluation.alignments",
+    "audit": "evaluation.audit",
     "read_vectors": "vectors.files",
 }
 

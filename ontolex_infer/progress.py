@@ -25,3 +25,12 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def counted(number: int, noun: str) -> str:
+    """For messages.
+
+    >>> counted(1, "file"), counted(1200, "word")
+    ('1 file', '1,200 words')
+    """
+    return f"{number:,} {noun}{'s' * (number != 1)}"

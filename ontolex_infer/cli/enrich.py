@@ -7,6 +7,7 @@ from ontolex_infer.cli import options
 from ontolex_infer.cli.display import note, print_table, showing_progress
 from ontolex_infer.errors import Error
 from ontolex_infer.files import refuse_overwriting, replacing
+from ontolex_infer.progress import counted
 
 if TYPE_CHECKING:
     from ontolex_infer.write.dictionary import Dictionary
@@ -59,7 +60,7 @@ def enrich(
             file.write("".join(f"{lemma}\n" for lemma in found.missing).encode())
     print_parts(found, output)
     if missing:
-        note(f"Wrote {len(found.missing):,} headwords that got nothing to {missing}.")
+        note(f"Wrote {counted(len(found.missing), 'headword')} that got nothing to {missing}.")
 
 
 def print_parts(dictionary: "Dictionary", output: Path) -> None:
@@ -79,4 +80,4 @@ def print_parts(dictionary: "Dictionary", output: Path) -> None:
         print_table(("pair", "from", "translations", "headwords", "mean score"), rows)
     if len(parts) > len(rows):
         note(f"The table leaves out the {len(parts) - len(rows):,} smallest pairs.")
-    note(f"Wrote {len(dictionary):,} translations to {output}.")
+    note(f"Wrote {counted(len(dictionary), 'translation')} to {output}.")

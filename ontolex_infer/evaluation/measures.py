@@ -9,11 +9,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ontolex_infer.evaluation.gold import Gold
-from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.graph.graph import Mask, TranslationGraph
 from ontolex_infer.infer.selection import ranked
 
 Figures = dict[str, Any]
-Mask = NDArray[np.bool_]
 
 FIXED_KS = (1, 2, 3, 5, 10)
 _RELIABILITY_BINS = np.linspace(0, 1, 11)

@@ -28,8 +28,12 @@ def build_graph(records: Records, *, trust_scored: bool = False) -> TranslationG
     records = _join_words_without_pos(records)
     stated = records.words.with_row_index("row")
     used = pl.repeat(False, len(stated), eager=True).scatter(pl.concat(records.links[side] for side in SIDES), True)
-    stated = stated.filter(used).with_columns(first=pl.col("row").first().over(WORD_KEY))
-    words = stated.filter(pl.col("row") == pl.col("first")).select("row", *WORD_KEY).sort(WORD_KEY)
+    stated = stated.filter(used).rechunk()
+    stated = stated.with_columns(key=stated.select(WORD_KEY).hash_rows())
+    stated = stated.with_columns(first=pl.col("row").first().over("key"))
+    words = stated.select("row", *WORD_KEY).filter(stated["row"] == stated["first"])
+    # One key sorts faster than three. A clean lemma has no character below the space.
+    words = words.sort(pl.concat_str(WORD_KEY, separator="\0"))
 
     ids = pl.zeros(len(used), pl.Int32, eager=True).scatter(words["row"], pl.int_range(len(words), eager=True))
     stated = stated.with_columns(id=ids.gather(stated["first"]))
@@ -84,13 +88,17 @@ def _details(stated: pl.DataFrame, count: int) -> dict[str, pl.Series]:
     """Each word's details, chosen so that the order of the inputs does not matter."""
 
     def by_word(rows: pl.DataFrame, name: str, choice: pl.Expr) -> pl.Series:
-        chosen = rows.select("id", name).drop_nulls().group_by("id").agg(choice)
-        return pl.repeat(None, count, dtype=pl.String, eager=True).scatter(chosen["id"], chosen[name])
+        """Most words have only one value, so the choice is made for the others alone."""
+        rows = rows.select("id", name).drop_nulls()
+        values = pl.repeat(None, count, dtype=pl.String, eager=True).scatter(rows["id"], rows[name])
+        disputed = rows["id"].filter(rows[name] != values.gather(rows["id"]))
+        chosen = rows.filter(pl.col("id").is_in(disputed.implode())).group_by("id").agg(choice)
+        return values.scatter(chosen["id"], chosen[name])
 
     details = {}
     if "entry" in stated.columns:
         details["entry"] = by_word(stated, "entry", pl.col("entry").min())
-    if "form" in stated.columns:
+    if "form" in stated.columns and "entry" in details:
         of_entry = stated.select("id", "form").filter(stated["entry"] == details["entry"].gather(stated["id"]))
         details["form"] = by_word(of_entry, "form", pl.col("form").min())
     if "tags" in stated.columns:

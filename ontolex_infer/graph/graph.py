@@ -14,6 +14,7 @@ from scipy import sparse
 from ontolex_infer.graph.spelling import clean_text, fold_all
 
 Ids = NDArray[np.int32]
+Mask = NDArray[np.bool_]
 LanguagePair = tuple[str, str]
 
 WORD_KEY = ["language", "lemma", "pos"]
@@ -155,7 +156,7 @@ class TranslationGraph:
         rows = rows[(rows[:, 1] >= self.spans[high].start) & (rows[:, 1] < self.spans[high].stop)]
         return rows if low == source else rows[:, ::-1]
 
-    def same_pos(self, sources: Ids, targets: Ids) -> NDArray[np.bool_]:
+    def same_pos(self, sources: Ids, targets: Ids) -> Mask:
         """Which pairs agree in part of speech. A word without one agrees with any."""
         left, right = self.pos_codes[sources], self.pos_codes[targets]
         return np.asarray((left == right) | (left == 0) | (right == 0))
@@ -172,7 +173,7 @@ class TranslationGraph:
             wanted[place[first], place[second]] = wanted[place[second], place[first]] = True
         return self.keeping(wanted[self.language_codes[self.edges[:, 0]], self.language_codes[self.edges[:, 1]]])
 
-    def keeping(self, edge_mask: NDArray[np.bool_]) -> Self:
+    def keeping(self, edge_mask: Mask) -> Self:
         """The graph of just these edges and their words, which are numbered anew."""
         edges = self.edges.compress(edge_mask, axis=0)
         used = np.zeros(len(self.words), bool)

@@ -1,5 +1,8 @@
 """How lemmas are cleaned, and folded for comparison."""
 
+import re
+from collections.abc import Callable
+
 import polars as pl
 from anyascii import anyascii
 
@@ -30,6 +33,14 @@ def fold(lemma: str) -> str:
 
 
 def fold_all(lemmas: pl.Series) -> pl.Series:
-    accented = lemmas.str.contains(r"[^\x00-\x7F]").arg_true()
-    folded = pl.Series([fold(lemma) for lemma in lemmas.gather(accented).to_list()], dtype=pl.String)
-    return lemmas.str.to_lowercase().scatter(accented, folded)
+    return map_characters(lemmas, r"\x00-\x7F", anyascii).str.to_lowercase()
+
+
+def map_characters(texts: pl.Series, kept: str, change: Callable[[str], str]) -> pl.Series:
+    """Change each character outside the regular expression class `kept`, calling `change` once for each kind."""
+    places = texts.str.contains(f"[^{kept}]").arg_true()
+    affected = texts.gather(places)
+    characters = set(re.sub(f"[{kept}]", "", "".join(set(affected.str.join("").item()))))
+    if not characters:
+        return texts
+    return texts.clone().scatter(places, affected.str.replace_many({each: change(each) for each in characters}))

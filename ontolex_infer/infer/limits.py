@@ -25,6 +25,6 @@ def without_hubs(graph: TranslationGraph) -> TranslationGraph:
     named = ", ".join(f"{word.lemma} ({word.language})" for word in map(graph.word, hubs[:3]))
     progress.log.warning(
         "%s with over %d translations into one language took no part: %s%s",
-        *(f"{len(hubs):,} word{'s' * (len(hubs) > 1)}", MOST_TRANSLATIONS, named, ", ..." if len(hubs) > 3 else "."),
+        *(progress.counted(len(hubs), "word"), MOST_TRANSLATIONS, named, ", ..." if len(hubs) > 3 else "."),
     )
     return replace(graph, edges=graph.edges[~np.isin(graph.edges, hubs).any(axis=1)])

@@ -60,10 +60,9 @@ def gather(sources: Sources, reading: Reading, checksums: Mapping[Path, str]) ->
     others = [document for document in sources.documents if not document.format.media_type]
     licences: dict[Path | str, set[str]] = {document.path: set() for document in sources.documents}
     parts = [Records(skipped=sources.skipped)]
-    count = len(sources.documents)
-    with progress.task(
-        f"Reading {count:,} file{'s' * (count != 1)}", sum(each.size for each in sources.documents)
-    ) as advance:
+    count = len(sources.documents) + len(sources.graphs) + len(sources.endpoints)
+    size = sum(document.size for document in sources.documents)
+    with progress.task(f"Reading {progress.counted(count, 'input')}", size) as advance:
         for document, records in zip(
             others, in_threads(lambda each: read_document(each, reading), others), strict=True
         ):

@@ -44,6 +44,8 @@ def _rows(document: Document, reading: Reading, skipped: Counter[str]) -> Iterat
                 continue
             try:
                 entry = json.loads(line)
+                if b"\\ud" in line or b"\\uD" in line:
+                    json.dumps(entry, ensure_ascii=False).encode()  # Fails on half a surrogate pair.
                 rows = [_our_row(entry)] if "target" in entry and "source" in entry else _kaikki_rows(entry)
             except (ValueError, RecursionError, AttributeError, TypeError) as error:
                 if not reading.skip_invalid:

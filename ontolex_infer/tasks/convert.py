@@ -42,7 +42,7 @@ def convert(
     if output is not None:
         to = "tiad" if not to and output_format(output, None) is FORMATS["tsv"] else output_format(output, to).name
         refuse_overwriting(output, files_used(inputs, reading))
-    settings = Reading(**reading, link_iris=True)
+    settings = Reading(**reading)
     dictionary = _dictionary(find_sources(inputs, settings.format), settings, checked_base(base_iri))
     if source or target:
         dictionary = _narrowed(dictionary, source, target)
@@ -53,19 +53,22 @@ def convert(
 
 
 def statements_in(inputs: Inputs, base_iri: str | None = None, **reading: Any) -> Iterator[Quad]:
-    """Every statement of the RDF inputs, and the translations of the others as OntoLex."""
-    settings = Reading(**reading, link_iris=True)
-    sources = find_sources(inputs, settings.format)
+    settings = Reading(**reading)
+    return statements_of(find_sources(inputs, settings.format), settings, base_iri)
+
+
+def statements_of(sources: Sources, reading: Reading, base_iri: str | None = None) -> Iterator[Quad]:
+    """Every statement of the RDF sources, and the translations of the others as OntoLex."""
     skipped: Counter[str] = Counter()
     for number, document in enumerate(each for each in sources.documents if each.format.media_type):
-        with quads_of(document, skip_invalid=settings.skip_invalid, skipped=skipped) as quads:
+        with quads_of(document, skip_invalid=reading.skip_invalid, skipped=skipped) as quads:
             yield from _with_numbered_blanks(quads, f"f{number}b")
     for number, graph in enumerate(sources.graphs):
         yield from _with_numbered_blanks(quads_in(graph), f"g{number}b")
     log_skipped(skipped)
     others = replace(sources, documents=[each for each in sources.documents if not each.format.media_type], graphs=[])
     if others.documents or others.endpoints:
-        yield from rdf.quads_of(_dictionary(others, settings, checked_base(base_iri)))
+        yield from rdf.quads_of(_dictionary(others, reading, checked_base(base_iri)))
 
 
 def _with_numbered_blanks(quads: Iterable[Quad], prefix: str) -> Iterator[Quad]:
@@ -85,7 +88,7 @@ def _with_numbered_blanks(quads: Iterable[Quad], prefix: str) -> Iterator[Quad]:
 
 
 def _dictionary(sources: Sources, reading: Reading, base: str) -> Dictionary:
-    records, origins = gather(sources, reading, checksums_of(sources, reading))
+    records, origins = gather(sources, replace(reading, link_iris=True), checksums_of(sources, reading))
     log_skipped(records.skipped)
     words, links = _distinct(records)
     if reading.trust_scored:

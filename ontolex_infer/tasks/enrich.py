@@ -13,7 +13,7 @@ import polars as pl
 from ontolex_infer import progress
 from ontolex_infer.files import StrPath, refuse_overwriting
 from ontolex_infer.formats import output_format
-from ontolex_infer.graph.graph import Ids, TranslationGraph
+from ontolex_infer.graph.graph import Ids, Mask, TranslationGraph
 from ontolex_infer.graph.records import SIDES
 from ontolex_infer.infer.catalogue import DEFAULT_METHOD
 from ontolex_infer.infer.method import Method, make_methods
@@ -72,8 +72,8 @@ def enrich(
     if wanted.lemmas is not None:
         graph = with_new_lemmas(graph, wanted.lemmas, set(chosen.own_languages()) & {step.source for step in steps})
     steps = possible_steps(steps, chosen, graph, named=bool(source and target))
-    graph = chosen.add_words(graph, [step[:2] for step in steps])
-    search = Search(graph, chosen, wanted.mask(graph), threshold, top, verdicts.rejected_in(graph), explain)
+    graph, is_headword = _with_outside_words(graph, wanted.mask(graph), chosen, steps)
+    search = Search(graph, chosen, is_headword, threshold, top, verdicts.rejected_in(graph), explain)
 
     accepted = verdicts.accepted_in(graph)
     others = [part for step in steps if len((part := _part_of(graph, accepted, *step[:2], REVIEWED)).links)]
@@ -95,6 +95,18 @@ def enrich(
     else:
         list(dictionary.parts)
     return replace(dictionary, parts=done, missing=_missing(search, steps, wanted, done))
+
+
+def _with_outside_words(
+    graph: TranslationGraph, is_headword: Mask | None, method: Method, steps: list[Step]
+) -> tuple[TranslationGraph, Mask | None]:
+    """Words that a method brings in may be translations, but are not headwords."""
+    wider = method.add_words(graph, [direction for step in steps for direction in step.directions])
+    if len(wider.words) == len(graph.words):
+        return wider, is_headword
+    widened = np.zeros(len(wider.words), bool)
+    widened[wider.ids_of(graph.words).to_numpy()] = True if is_headword is None else is_headword
+    return wider, widened
 
 
 def _remembered(parts: Iterable[Part], done: list[Part]) -> Iterator[Part]:
@@ -134,7 +146,7 @@ def _missing(search: Search, steps: list[Step], wanted: Headwords, parts: list[P
     """The headwords, as lemmas, that are in no new translation."""
     graph = search.graph
     is_headword, served = np.zeros((2, len(graph.words)), bool)
-    for language in {step.source for step in steps} | {step.target for step in steps if step.both_ways}:
+    for language in {language for step in steps for language, _ in step.directions}:
         is_headword[graph.spans[language]] = True
     for part in parts:
         if part.origin != INPUT:

@@ -5,13 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from ontolex_infer.errors import Error, InputError
 from ontolex_infer.files import StrPath
-from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.graph.graph import Mask, TranslationGraph
 from ontolex_infer.graph.parts_of_speech import standard_pos
 from ontolex_infer.graph.spelling import clean_all
 from ontolex_infer.read.documents import Document
@@ -25,7 +23,7 @@ class Headwords:
     lemmas: pl.Series | None
     parts_of_speech: list[str]
 
-    def mask(self, graph: TranslationGraph) -> NDArray[np.bool_] | None:
+    def mask(self, graph: TranslationGraph) -> Mask | None:
         """Which words are headwords, or None for all."""
         tests = [pl.col("pos").is_in(self.parts_of_speech)] if self.parts_of_speech else []
         tests += [] if self.lemmas is None else [pl.col("lemma").is_in(self.lemmas.implode())]

@@ -1,6 +1,5 @@
 """One word's known and inferred translations, with the reasons."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -21,10 +20,11 @@ from ontolex_infer.infer.selection import best_first, chosen_threshold, new_cand
 from ontolex_infer.read.load import load
 from ontolex_infer.read.sources import Inputs
 from ontolex_infer.review.verdicts import with_verdicts
+from ontolex_infer.tasks.embed import saved_space
 from ontolex_infer.tasks.headwords import with_new_lemmas
 from ontolex_infer.tasks.plan import OneOrMore, known_languages
 from ontolex_infer.tasks.settings import split_settings
-from ontolex_infer.vectors.space_files import is_space, open_space
+from ontolex_infer.vectors.space_files import open_space
 from ontolex_infer.workers import in_threads
 
 MOST_RIVALS = 3
@@ -72,7 +72,7 @@ def lookup(
 
     `inputs` may also be a space that `embed` saved. `settings` are the fields of `Options` and of `Reading`.
     """
-    if path := _saved_space(inputs):
+    if path := saved_space(inputs):
         return _in_space(lemma, path, source, target, threshold or 0, top or NEAREST)
     options, reading = split_settings(settings)
     [chosen] = make_methods([method], **options)
@@ -164,11 +164,6 @@ def _inferred(
             [(graph.word(other), other_score) for other, other_score in rivals.iter_rows()],
             _notes(graph, target, "glosses"),
         )
-
-
-def _saved_space(inputs: Inputs | TranslationGraph) -> StrPath | None:
-    only = inputs[0] if isinstance(inputs, list | tuple) and len(inputs) == 1 else inputs
-    return only if isinstance(only, str | os.PathLike) and is_space(only) else None
 
 
 def _in_space(

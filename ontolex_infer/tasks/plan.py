@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ontolex_infer import progress
 from ontolex_infer.errors import Error
-from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.graph.graph import LanguagePair, TranslationGraph
 from ontolex_infer.graph.languages import language_tag
 from ontolex_infer.infer.method import Method
 
@@ -18,6 +18,10 @@ class Step(NamedTuple):
     source: str
     target: str
     both_ways: bool
+
+    @property
+    def directions(self) -> list[LanguagePair]:
+        return [(self.source, self.target), (self.target, self.source)][: 1 + self.both_ways]
 
 
 def listed(values: OneOrMore) -> list[str]:

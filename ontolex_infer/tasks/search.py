@@ -7,10 +7,9 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from ontolex_infer import progress
-from ontolex_infer.graph.graph import Ids, TranslationGraph
+from ontolex_infer.graph.graph import Ids, Mask, TranslationGraph
 from ontolex_infer.graph.records import SIDES
 from ontolex_infer.infer.explain import pivots_of
 from ontolex_infer.infer.limits import without_hubs
@@ -27,7 +26,7 @@ class Search:
 
     graph: TranslationGraph
     method: Method
-    headwords: NDArray[np.bool_] | None
+    headwords: Mask | None
     threshold: float
     top: int | None
     rejected: Ids
@@ -64,8 +63,7 @@ class Search:
             forward = scorer(source, target, None)
             sides = [forward, forward.rename(FLIP)] if self.top or self.headwords is not None else [forward]
         else:
-            directions = [(source, target), (target, source)][: 1 + both_ways]
-            sides = [scorer(one, other, self._headword_ids(one)) for one, other in directions]
+            sides = [scorer(one, other, self._headword_ids(one)) for one, other in step.directions]
         tally: Counter[str] = Counter()
         kept = [self._kept(candidates, step, tally) for candidates in sides]
         links = kept[0]

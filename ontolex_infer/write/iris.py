@@ -13,6 +13,7 @@ from pyoxigraph import NamedNode
 
 from ontolex_infer.errors import Error
 from ontolex_infer.graph.records import SIDES, map_distinct
+from ontolex_infer.graph.spelling import map_characters
 
 DEFAULT_BASE = "https://example.org/dictionary/"
 
@@ -47,10 +48,7 @@ def letters_of(lemma: str) -> str:
 def word_names(words: pl.DataFrame) -> pl.DataFrame:
     """Each word's `name`, such as bank_noun, and its `stem` under the base, such as en/ba/#bank_noun."""
     lemmas = words["lemma"]
-    unsafe = set(lemmas.str.replace_all("[A-Za-z0-9._-]+", "").unique().str.join("").item())
-    encoded = (
-        lemmas.str.replace_many({character: quote(character, safe="") for character in unsafe}) if unsafe else lemmas
-    )
+    encoded = map_characters(lemmas, "A-Za-z0-9._-", lambda character: quote(character, safe=""))
     names = words.select(
         "language", name=encoded + "_" + words["pos"], letters=map_distinct(lemmas.str.head(2), letters_of)
     )
@@ -76,5 +74,6 @@ def link_iris(words: pl.DataFrame, links: pl.DataFrame, origin: str, base: str) 
     return pl.DataFrame({name: links[name].fill_null(iri) if name in links else iri for name, iri in iris.items()})
 
 
-def set_stem(origin: str, source: str, target: str) -> str:
-    return f"#{origin}:{source}_{target}"
+def set_iri(base: str, origin: str, source: str, target: str) -> str:
+    """Never written relative to the base: rdflib takes <#a:b> for a whole IRI."""
+    return f"{base}#{origin}:{source}_{target}"

@@ -13,11 +13,11 @@ from ontolex_infer.write.vocabulary import FORMAT_VERSION
 _DESCRIPTIONS = {INPUT: "Conversion of the inputs' own translations", REVIEWED: "Acceptance by a reviewer"}
 
 
-def activity_stem(run: Run, origin: str) -> str:
+def activity_iri(run: Run, origin: str) -> str:
     digest = hashlib.sha256(
         ascii((__version__, sorted(run.settings.items()), sorted(map(_stem, run.sources)))).encode()
     )
-    return f"#{origin}:run:{digest.hexdigest()[:12]}"
+    return f"{run.base_iri}#{origin}:run:{digest.hexdigest()[:12]}"
 
 
 def describe_activity(run: Run, origin: str) -> str:
@@ -31,26 +31,27 @@ def describe_activity(run: Run, origin: str) -> str:
         *(f"infer:{name} {_literal(value)}" for name, value in settings.items()),
         f"void:uriSpace {_literal(run.base_iri)}",
         *(f"dct:license {_iri_or_literal(licence)}" for licence in licences),
-        *(f"prov:used <{_stem(source)}>" for source in sources),
+        *(f"prov:used <{run.base_iri}{_stem(source)}>" for source in sources),
     ]
-    return _statement(activity_stem(run, origin), "prov:Activity", properties) + "".join(map(_describe_source, sources))
+    described = (_describe_source(source, run.base_iri) for source in sources)
+    return _statement(activity_iri(run, origin), "prov:Activity", properties) + "".join(described)
 
 
-def _describe_source(source: Source) -> str:
+def _describe_source(source: Source, base: str) -> str:
     properties = [
         f"dct:title {_literal(source.name)}",
         *([f"schema:sha256 {_literal(source.checksum)}"] if source.checksum else []),
         *(f"dct:license {_iri_or_literal(licence)}" for licence in source.licences),
     ]
-    return _statement(_stem(source), "prov:Entity", properties)
+    return _statement(base + _stem(source), "prov:Entity", properties)
 
 
 def _stem(source: Source) -> str:
     return f"#file:{source.checksum[:16]}" if source.checksum else f"#source:{quote(source.name, safe='')}"
 
 
-def _statement(stem: str, kind: str, properties: list[str]) -> str:
-    return " ;\n  ".join([f"<{stem}> a {kind}", *properties]) + " .\n\n"
+def _statement(iri: str, kind: str, properties: list[str]) -> str:
+    return " ;\n  ".join([f"<{iri}> a {kind}", *properties]) + " .\n\n"
 
 
 def _literal(value: str | int | float) -> str:

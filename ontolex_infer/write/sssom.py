@@ -10,7 +10,7 @@ from ontolex_infer.graph.records import SIDES
 from ontolex_infer.version import __version__
 from ontolex_infer.write.dictionary import INPUT, REVIEWED, Dictionary
 from ontolex_infer.write.iris import link_iris
-from ontolex_infer.write.provenance import activity_stem
+from ontolex_infer.write.provenance import activity_iri
 from ontolex_infer.write.tables import write_spreadsheet_csv
 from ontolex_infer.write.text import decimal
 from ontolex_infer.write.vocabulary import PREFIXES
@@ -45,7 +45,7 @@ def write_sssom(dictionary: Dictionary, file: BinaryIO, format: Format) -> None:
         "curie_map:",
         f"  infer: {json.dumps(PREFIXES['infer'])}",
         *(f"  {name}: {json.dumps(host)}" for host, name in prefixes.items()),
-        f"mapping_set_id: {json.dumps(run.base_iri + activity_stem(run, 'sssom'))}",
+        f"mapping_set_id: {json.dumps(activity_iri(run, 'sssom'))}",
         f"license: {json.dumps(licences.pop() if len(licences) == 1 else 'https://w3id.org/sssom/license/unspecified')}",
         "mapping_tool: ontolex-infer",
         f"mapping_tool_version: {json.dumps(__version__)}",

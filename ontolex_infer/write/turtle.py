@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from ontolex_infer.graph.records import SIDES
-from ontolex_infer.write.dictionary import INPUT, Dictionary, Part
-from ontolex_infer.write.iris import link_iris, set_stem, word_names
-from ontolex_infer.write.provenance import activity_stem, describe_activity
+from ontolex_infer.write.dictionary import INPUT, Dictionary
+from ontolex_infer.write.iris import link_iris, set_iri, word_names
+from ontolex_infer.write.provenance import activity_iri, describe_activity
 from ontolex_infer.write.text import decimal, optional, pivot_texts, turtle_string
 from ontolex_infer.write.vocabulary import PREFIXES
 
@@ -31,16 +31,17 @@ def turtle_chunks(dictionary: Dictionary) -> Iterator[str]:
         if part.origin not in origins:
             origins.add(part.origin)
             yield describe_activity(run, part.origin)
+        translation_set = set_iri(run.base_iri, part.origin, part.source, part.target)
         yield (
-            f"<{set_stem(part.origin, part.source, part.target)}> a vartrans:TranslationSet ;\n"
+            f"<{translation_set}> a vartrans:TranslationSet ;\n"
             f'  lime:language "{part.source}", "{part.target}" ;\n'
-            f"  prov:wasGeneratedBy <{activity_stem(run, part.origin)}> .\n\n"
+            f"  prov:wasGeneratedBy <{activity_iri(run, part.origin)}> .\n\n"
         )
         for links in part.links.iter_slices(_LINKS_AT_ONCE):
             mentioned = np.unique(links.select(SIDES).to_numpy())
             new = mentioned[~written[mentioned]]
             written[new] = True
-            yield _entries(words[new]) + _translations(words, part, links)
+            yield _entries(words[new]) + _translations(words, links, part.origin, translation_set)
 
 
 def _entries(words: pl.DataFrame) -> str:
@@ -55,15 +56,15 @@ def _entries(words: pl.DataFrame) -> str:
     )
 
 
-def _translations(words: pl.DataFrame, part: Part, links: pl.DataFrame) -> str:
-    rows = link_iris(words, links, part.origin, "").with_columns(links["score"], pivots=_pivots(words, links))
+def _translations(words: pl.DataFrame, links: pl.DataFrame, origin: str, translation_set: str) -> str:
+    rows = link_iris(words, links, origin, "").with_columns(links["score"], pivots=_pivots(words, links))
     return _joined(
         rows,
         "<{}> vartrans:trans <{}> .\n"
         "<{}> a vartrans:Translation ;\n  vartrans:source <{}> ;\n  vartrans:target <{}>{}{} .\n"
         "<{}> a ontolex:LexicalSense ; ontolex:isSenseOf <{}> .\n"
         "<{}> a ontolex:LexicalSense ; ontolex:isSenseOf <{}> .\n\n",
-        *(pl.lit(set_stem(part.origin, part.source, part.target)), "translation"),
+        *(pl.lit(translation_set), "translation"),
         *("translation", "source_sense", "target_sense"),
         optional(" ;\n  lexinfo:translationConfidence {}", decimal(pl.col("score"))),
         optional(" ;\n  infer:pivot {}", "pivots"),

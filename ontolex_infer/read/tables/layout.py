@@ -86,7 +86,8 @@ def _bare_list(rows: Sequence[Row], top: int, name: str) -> Layout:
         cells = [row[place] for row in rows if len(row) > place and row[place]]
         if look := _LOOKS.get(column.rpartition("_")[2]):
             return 2 * sum(bool(look(cell)) for cell in cells) > len(cells) or not cells
-        return len(cells) < 5 or not all(len(cell) > 3 and standard_pos(cell) == cell for cell in cells[1:])
+        is_pos_column = len(cells) > 4 and all(standard_pos(cell) == cell for cell in cells[1:])
+        return bool(cells) and not is_pos_column
 
     for names in _WITHOUT_HEADER:
         if len(names) == stop - start and all(fits(place, column) for place, column in enumerate(names, start)):

@@ -1,6 +1,5 @@
 """From a table's cells to records."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -31,13 +30,11 @@ def records_of(
     place = f"{name}, sheet {sheet}" if sheet else name
     if (cells.head(_SAMPLE_ROWS).list.len() > limits.TABLE_COLUMNS).any():
         raise InputError(place, f"it has over {limits.TABLE_COLUMNS} columns. Keep only those with words.")
-    sample = [
-        [re.sub(r'^"(.*)"$', r"\1", cell.strip()).strip() for cell in row] for row in cells.head(_SAMPLE_ROWS).to_list()
-    ]
+    sample = [[cell.strip().strip('"').strip() for cell in row] for row in cells.head(_SAMPLE_ROWS).to_list()]
     languages = (sheet and languages_of(f"{sheet}.xlsx", Reading())) or languages_of(name, reading)
     layout = layout_of(sample, place, languages)
     start = layout.top + layout.has_header
-    table = _Table(cells.slice(start), start + 1, layout, place, languages, reading, still_quoted)
+    table = _Table(cells.slice(start), start + 1, layout, place, languages, reading, still_quoted, bool(sheet))
     parts = [table.records(columns) for columns in layout.pairs]
     table.skipped[TITLES] = sum(any(row) and not row[0].startswith("#") for row in sample[: layout.top])
     return combine([*parts, Records(skipped=+table.skipped)])
@@ -52,6 +49,7 @@ class _Table:
     languages: LanguagePair | None
     reading: Reading
     still_quoted: bool
+    in_workbook: bool
     skipped: Counter[str] = field(default_factory=Counter)
 
     def records(self, columns: Columns) -> Records:
@@ -65,7 +63,9 @@ class _Table:
         if self.layout.kind == "tiad":
             rows = tiad_values(rows, still_quoted=self.still_quoted)
         else:
-            rows = list_values(rows, still_quoted=self.still_quoted, guarded=self.layout.kind == "named")
+            rows = list_values(
+                rows, still_quoted=self.still_quoted, guarded=self.layout.kind == "named" and not self.in_workbook
+            )
         for name in ("score", "weight"):
             rows = self.with_numbers(rows, name) if name in rows else rows
         if "verdict" in rows:

@@ -5,7 +5,6 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
 
 import polars as pl
 from charset_normalizer import from_bytes
@@ -72,7 +71,7 @@ def _in_utf8(document: Document, encoding: str | None) -> bytes:
 
 def _separator(document: Document, lines: pl.Series) -> str:
     """The first separator that most lines have."""
-    sample = list(islice((line for line in lines.head(10_000) if line.strip() and line[0] != "#"), _SAMPLE_LINES))
+    sample = [line for line in lines.head(_SAMPLE_LINES) if line.strip() and line[0] != "#"]
     if sample and (declared := re.fullmatch(r'"?sep=(.)"?\s*', sample[0])):  # Excel's own hint.
         return declared[1]
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in sample]
@@ -98,11 +97,12 @@ def _quoted_cells(document: Document, lines: pl.Series, separator: str) -> pl.Se
     if not quoted:
         return cells
     texts, place = lines.to_list(), 0
+    stray = re.compile(rf'(?<=[^"])" +(?=[{separator}]|$)')  # Spaces after a closing quote.
 
     def next_line() -> str | None:
         nonlocal place
         place += 1
-        return texts[place - 1].rstrip(" ") + "\n" if place <= len(texts) else None
+        return stray.sub('"', texts[place - 1]) + "\n" if place <= len(texts) else None
 
     reader = csv.reader(iter(next_line, None), delimiter=separator, skipinitialspace=True, strict=True)
     for start in quoted:
@@ -125,7 +125,8 @@ def _with_broken_cells_joined(cells: pl.Series) -> pl.Series:
 
     A word may start with a quote too, so lines are joined only if they then make one row of the usual width.
     """
-    opened = cells.list.last().str.contains(r'^"(?:[^"]|"")*$').arg_true()
+    last = cells.list.last()
+    opened = (last.str.starts_with('"') & ~last.str.ends_with('"')).arg_true()
     if opened.is_empty():
         return cells
     rows, width = cells.to_list(), cells.list.len().mode().max()

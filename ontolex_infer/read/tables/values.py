@@ -26,8 +26,11 @@ def list_values(rows: pl.DataFrame, *, still_quoted: bool, guarded: bool) -> pl.
 def tiad_values(rows: pl.DataFrame, *, still_quoted: bool) -> pl.DataFrame:
     """Cells are bare, in quotes, or Turtle terms. What they leave out may be in the entries' IRIs."""
     first = "".join(rows["source_entry"].drop_nulls().head(1)).lstrip()
-    lemmas, others = pl.col(SIDES), pl.col(pl.String).exclude(SIDES)
-    rows = with_all(rows, ["pos"]).with_columns(lemmas.str.strip_chars(), others.str.strip_chars('"<> \r'))
+    lemmas, iris = pl.col(SIDES), pl.col(pl.String).exclude(SIDES)
+    start, end = ("<", ">") if first.startswith("<") else ('"', '"')
+    rows = with_all(rows, ["pos"]).with_columns(
+        lemmas.str.strip_chars(), iris.str.strip_chars().str.strip_prefix(start).str.strip_suffix(end)
+    )
     if first.startswith("<"):
         tags = [terms.language_tags(rows[side]).alias(f"{side}_language") for side in SIDES]
         rows = rows.with_columns(*tags, *(terms.values(rows[side]) for side in SIDES))

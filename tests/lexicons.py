@@ -1,0 +1,51 @@
+"""Small helpers for writing lexicons and reading results."""
+
+import subprocess
+import sys
+
+import ontolex_infer as oi
+
+PREFIXES = """@prefix : <https://example.org/t/> .
+@prefix ontolex: <http://www.w3.org/ns/lemon/ontolex#> . @prefix vartrans: <http://www.w3.org/ns/lemon/vartrans#> .
+@prefix lime: <http://www.w3.org/ns/lemon/lime#> . @prefix lexinfo: <http://www.lexinfo.net/ontology/2.0/lexinfo#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix dct: <http://purl.org/dc/terms/> .
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
+"""
+COMMAND = [sys.executable, "-m", "ontolex_infer"]
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def turtle(path, body):
+    return write(path, PREFIXES + body)
+
+
+def word_lists(folder, **dictionaries):
+    """word_lists(folder, en_es="bank banco, shore orilla") writes en-es.tsv, with nouns."""
+    for name, pairs in dictionaries.items():
+        rows = (pair.split() for pair in pairs.split(","))
+        write(folder / f"{name.replace('_', '-')}.tsv", "".join(f"{a}\tnoun\t{b}\tnoun\n" for a, b in rows))
+    return folder
+
+
+def show(word):
+    return f"{word.lemma}@{word.language}" + (f"/{word.pos}" if word.pos else "")
+
+
+def pairs_in(inputs, **reading):
+    """The known translations, each as text, such as "bank@en/noun banco@es/noun"."""
+    graph = oi.load(inputs, **reading)
+    return {f"{show(graph.word(first))} {show(graph.word(second))}" for first, second in graph.edges}
+
+
+def lemma_pairs(dictionary):
+    return {(each.source.lemma, each.target.lemma) for each in dictionary}
+
+
+def command(*arguments, **options):
+    """Run the command line as its own process."""
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
