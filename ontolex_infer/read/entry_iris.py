@@ -25,11 +25,13 @@ def licences_of(entries: pl.Series) -> list[str]:
 
 def language_in_iri(iris: pl.Series) -> pl.Series:
     """The language of each entry's lexicon, or null. The IRIs that we mint name theirs too."""
-    pattern = r"/lexicon([A-Z]{2,3}(?:[_-][A-Za-z]+)?)/|/([a-z]{2,3}(?:-[A-Za-z0-9]+)*)/[a-z0-9]{1,3}/#"
-    shared = re.match(f".*?(?:{pattern})", iris[0] or "") if len(iris) else None
-    if shared and iris.str.starts_with(shared[0]).all():  # Nearly always so, and twenty times faster.
-        return pl.repeat(shared[1] or shared[2], len(iris), eager=True)
-    return iris.str.extract(pattern, 1).fill_null(iris.str.extract(pattern, 2))
+    lexicon = r"/lexicon[A-Z]{2,3}(?:[_-][A-Za-z]+)?/"
+    page = r"/[a-z]{2,3}(?:-[A-Za-z0-9]+)*/[a-z0-9]{1,3}/#"
+    shared = re.match(f".*?{lexicon}", "".join(iris.head(1).drop_nulls()))
+    if shared and iris.str.starts_with(shared[0]).all():  # Nearly always so, and far quicker than a search.
+        return pl.repeat(shared[0].split("/")[-2].removeprefix("lexicon"), len(iris), eager=True)
+    parts = iris.str.extract(f"{lexicon}|{page}", 0)
+    return map_distinct(parts, lambda part: part.split("/")[1].removeprefix("lexicon"))
 
 
 def valid_iris(iris: pl.Expr) -> pl.Expr:

@@ -104,7 +104,8 @@ def test_panlex_with_relative_iris_and_entities(encoding, tmp_path):
     def panlex(word, translation):
         return f"""<?xml version="1.0" encoding="{encoding}"?>
         <!DOCTYPE rdf:RDF [<!ENTITY lemon "http://www.w3.org/ns/lemon/">]>
-        <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:o="&lemon;ontolex#" xmlns:v="&lemon;vartrans#">
+        <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+          xmlns:o="&lemon;ontolex#" xmlns:v="&lemon;vartrans#">
         <o:LexicalEntry rdf:about="#1"><v:translatableAs rdf:resource="#2"/><o:lexicalForm><o:Form rdf:about="#3">
           <o:writtenRep xml:lang="eng">{word}</o:writtenRep></o:Form></o:lexicalForm></o:LexicalEntry>
         <o:LexicalEntry rdf:about="#2"><o:lexicalForm><o:Form rdf:about="#4">

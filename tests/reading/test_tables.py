@@ -49,7 +49,7 @@ def test_languages_from_the_name_or_an_option(tmp_path):
     assert pairs_in(write(tmp_path / "my-ENG_fra-list.tsv", table("\t", None))) == CLEAN
     path = write(tmp_path / "words.csv", table(",", ("Word", "Translation", "POS")))
     assert pairs_in(path, languages=("en", "fr")) == CLEAN
-    with pytest.raises(oi.Error, match="languages are not known. Pass --languages"):
+    with pytest.raises(oi.Error, match=r"languages are not known\. Pass --languages"):
         oi.load(path)
 
 

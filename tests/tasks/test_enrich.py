@@ -155,7 +155,7 @@ def test_a_word_with_thousands_of_translations_is_left_out_and_reported(run, tmp
 def test_four_formats_in_one_run_each_needed(tmp_path):
     """The one path from dog to chien goes through all four files."""
     dix = '<dictionary><e><p><l>dog<s n="n"/></l><r>perro<s n="n"/></r></p></e></dictionary>'
-    tei = '<TEI><entry><form><orth>perro</orth></form><sense><cit type="trans"><quote>Hund</quote></cit></sense></entry></TEI>'
+    tei = '<TEI><entry><form><orth>perro</orth></form><cit type="trans"><quote>Hund</quote></cit></entry></TEI>'
     with zipfile.ZipFile(tmp_path / "rdf.zip", "w") as archive:
         archive.writestr(
             "a.ttl", PREFIXES + ':a rdfs:label "Hund"@deu ; vartrans:translatableAs :b . :b rdfs:label "koira"@fi .'

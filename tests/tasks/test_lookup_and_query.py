@@ -46,10 +46,7 @@ def test_stored_queries(run, both):
             for line in run("query", *both, "--name", name, *more, "--format", "csv").stdout.splitlines()[1:]
         ]
 
-    assert {(row[2], row[4]) for row in rows("translations", "--word", "chien") if row[3] != "ca"} == {
-        ("dog", "1"),
-        ("perro", ""),
-    }
+    assert {(row[2], row[4]) for row in rows("translations", "--word", "chien")} == {("dog", "1"), ("gos", "")}
     assert ["en", "fr", "83", "83"] in rows("counts")
     assert rows("best")[0][2] == "1"
     assert rows("runs")[0][1:] == ["otic", "overlap", "0.5", "83"]

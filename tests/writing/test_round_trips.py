@@ -11,10 +11,12 @@ import ontolex_infer as oi
 from lexicons import pairs_in, word_lists, write
 from ontolex_infer.graph.spelling import clean_text
 
-AWKWARD = ['say "hi"', "back\\slash\\n", "<a>&amp;", "שלום עולם", "=1+1", "-able", "'=x", "NA", "007", "a,b;c", "{}", "#1", "😀", "<r>x</r>", "_x0041_"]  # fmt: skip
+AWKWARD = r"""say "hi"|back\slash\n|<a>&amp;|שלום עולם|=1+1|-able|'=x|NA|007|a,b;c|{}|#1|😀|<r>x</r>|_x0041_""".split(
+    "|"
+)  # noqa: SIM905
 LEMMAS = (st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=8)).map(clean_text).filter(bool)
 ROWS = st.lists(st.tuples(LEMMAS, LEMMAS, st.sampled_from(["noun", "verb", "properNoun"])), min_size=1, max_size=5)
-FORMATS = {"ttl": None, "nt": None, "rdf": None, "jsonld": None, "csv": None, "jsonl": None, "xlsx": None, "tei": None, "sssom.tsv": None, "tsv": "tiad", "dix": None}  # fmt: skip
+SUFFIXES = ["ttl", "nt", "rdf", "jsonld", "csv", "jsonl", "xlsx", "tei", "sssom.tsv", "tsv", "dix"]
 
 
 def through_a_pivot(rows):
@@ -26,7 +28,7 @@ def through_a_pivot(rows):
     return oi.graph_of(pairs)
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", SUFFIXES)
 @settings(max_examples=8)
 @example(rows=[(lemma, lemma, "noun") for lemma in AWKWARD])
 @given(rows=ROWS)
@@ -37,7 +39,7 @@ def test_any_lemma_survives_writing_and_reading(suffix, rows, tmp_path_factory):
             for n, (source, target, pos) in enumerate(rows)
         ]
     path = tmp_path_factory.mktemp("trip") / f"en-he.{suffix}"
-    oi.enrich(through_a_pivot(rows), method="paths").write(path, format=FORMATS[suffix])
+    oi.enrich(through_a_pivot(rows), method="paths").write(path, format="tiad" if suffix == "tsv" else None)
     assert pairs_in(path, trust_scored=True) == {f"{source}@en/{pos} {target}@he/{pos}" for source, target, pos in rows}
 
 
@@ -78,7 +80,7 @@ def test_a_table_gives_the_same_graph_directly_and_through_the_store(example, tm
 
 
 def test_a_format_for_one_pair_refuses_several(example, tmp_path):
-    with pytest.raises(oi.Error, match="holds one language pair.*--source and --target"):
+    with pytest.raises(oi.Error, match=r"holds one language pair.*--source and --target"):
         oi.enrich(example, output=tmp_path / "out.tsv")
     assert not list(tmp_path.iterdir())
 

@@ -19,7 +19,8 @@ def list_values(rows: pl.DataFrame, *, still_quoted: bool, guarded: bool) -> pl.
             _unquoted_if(texts.str.contains(_QUOTED) if throughout else _had_to_be_quoted(texts), texts)
         )
     if guarded:
-        rows = rows.with_columns(texts.str.replace(r"^'('*[=+\-@])", "$1"))
+        marked = [column.name for column in rows.select(texts) if column.str.starts_with("'").any()]
+        rows = rows.with_columns(pl.col(marked).str.replace(r"^'('*[=+\-@])", "$1"))
     return rows.with_columns(texts.replace("", None))
 
 

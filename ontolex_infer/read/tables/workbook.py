@@ -1,6 +1,7 @@
 """An Excel workbook's sheets as cells."""
 
 import io
+import logging
 import zipfile
 from collections import Counter
 
@@ -16,6 +17,8 @@ from ontolex_infer.read.tables.layout import NotAWordList
 from ontolex_infer.read.tables.rows import records_of
 
 OTHER_SHEETS = "sheets that are not word lists"
+
+logging.getLogger("fastexcel").setLevel(logging.ERROR)  # It warns of each empty column.
 
 
 def read_workbook(document: Document, reading: Reading) -> Records:
