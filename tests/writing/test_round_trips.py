@@ -11,9 +11,23 @@ import ontolex_infer as oi
 from lexicons import pairs_in, word_lists, write
 from ontolex_infer.graph.spelling import clean_text
 
-AWKWARD = r"""say "hi"|back\slash\n|<a>&amp;|שלום עולם|=1+1|-able|'=x|NA|007|a,b;c|{}|#1|😀|<r>x</r>|_x0041_""".split(
-    "|"
-)  # noqa: SIM905
+AWKWARD = [
+    r'say "hi"',
+    r"back\slash\n",
+    r"<a>&amp;",
+    r"שלום עולם",
+    r"=1+1",
+    r"-able",
+    r"'=x",
+    r"NA",
+    r"007",
+    r"a,b;c",
+    r"{}",
+    r"#1",
+    r"😀",
+    r"<r>x</r>",
+    r"_x0041_",
+]
 LEMMAS = (st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=8)).map(clean_text).filter(bool)
 ROWS = st.lists(st.tuples(LEMMAS, LEMMAS, st.sampled_from(["noun", "verb", "properNoun"])), min_size=1, max_size=5)
 SUFFIXES = ["ttl", "nt", "rdf", "jsonld", "csv", "jsonl", "xlsx", "tei", "sssom.tsv", "tsv", "dix"]
