@@ -1,6 +1,8 @@
 """The `ontolex-infer` command. Each subcommand imports its work when it runs, so that help is quick."""
 
+import io
 import signal
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -49,4 +51,6 @@ def commands() -> None:
 def main() -> None:
     # A polite kill unwinds as Ctrl-C does, so that no half-written file stays.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # Words come in every script, whatever the locale.
     commands(prog_name="ontolex-infer")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ontolex_infer import cache, progress
 from ontolex_infer.errors import Error
 from ontolex_infer.graph.graph import Source
-from ontolex_infer.graph.records import NO_LANGUAGE, NO_TRANSLATION, NO_WORD, ONE_LANGUAGE, Records, combine, tidy
+from ontolex_infer.graph.records import NO_LANGUAGE, NO_WORD, ONE_LANGUAGE, Records, combine, tidy
 from ontolex_infer.query_files import QUERIES, read_query
 from ontolex_infer.read.documents import Document
 from ontolex_infer.read.entry_iris import licences_of
@@ -119,11 +119,8 @@ def _read_rdf(
         )
     relations = merge(relations for _, relations in pulled)
     pulled.clear()
-    invalid = invalid_statements(relations)
     records = join_relations(relations, concepts=reading.concepts)
-    if records.links.is_empty() and not records.skipped and "form" in relations:
-        invalid[NO_TRANSLATION] = relations["form"]["entry"].n_unique()
-    return replace(records, skipped=records.skipped + invalid)
+    return replace(records, skipped=records.skipped + invalid_statements(relations))
 
 
 def _why_nothing(names: list[str], skipped: Counter[str]) -> str:

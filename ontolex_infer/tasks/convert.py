@@ -111,8 +111,11 @@ def _distinct(records: Records) -> tuple[pl.DataFrame, pl.DataFrame]:
     links = with_all(records.links, [*LINK_IRIS, "score"]).with_columns(
         ids.gather(records.links[side]).alias(side) for side in SIDES
     )
-    links = links.select(*SIDES, pl.col("score").cast(pl.Float64), *LINK_IRIS).sort(pl.all())
-    links = links.filter(pl.struct(low=pl.min_horizontal(SIDES), high=pl.max_horizontal(SIDES)).is_first_distinct())
+    links = links.select(*SIDES, pl.col("score").cast(pl.Float64), *LINK_IRIS)
+    links = links.sort(pl.col("score").is_not_null(), pl.all())  # Known before scored.
+    links = links.filter(
+        pl.struct(low=pl.min_horizontal(SIDES), high=pl.max_horizontal(SIDES)).is_first_distinct()
+    ).sort(SIDES)
     # An IRI is kept only where it still names one thing: not for an entry of two spellings, or a sense of two entries.
     entries = {side: words["entry"].gather(links[side]) for side in SIDES}
     return words, links.with_columns(

@@ -6,6 +6,7 @@ So a static host can resolve them all with a few hundred files for each language
 
 import re
 import unicodedata
+from functools import cache
 from urllib.parse import quote
 
 import polars as pl
@@ -34,6 +35,7 @@ def checked_base(iri: str | None) -> str:
     return base
 
 
+@cache
 def letters_of(lemma: str) -> str:
     """The page of a lemma, from its first two characters.
 

@@ -3,6 +3,7 @@ import io
 import socket
 import zipfile
 
+import openpyxl
 import pytest
 
 import ontolex_infer as oi
@@ -55,6 +56,15 @@ def test_zips_nest_only_so_deep(tmp_path):
     assert len(oi.load(write(tmp_path / "a.zip", packed)).edges) == 1
     with pytest.raises(oi.Error, match="nested over 3 deep"):
         oi.load(write(tmp_path / "a.zip", zipped("inner.zip", packed)))
+
+
+def test_a_stray_cell_far_out_in_a_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["dog", "perro"])
+    book.active["XFD1048576"] = "oops"
+    book.save(tmp_path / "en-es.xlsx")
+    with pytest.raises(oi.Error, match="Clear stray ones such as XFD1048576"):
+        oi.load(tmp_path / "en-es.xlsx")
 
 
 def test_one_concept_may_not_pair_thousands(tmp_path):

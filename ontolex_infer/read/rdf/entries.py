@@ -15,7 +15,7 @@ _GENDERS = ["m", "f", "mf", "nt", "ut", "GD"]
 def words_of(relations: Relations, owners: pl.Series) -> pl.DataFrame:
     """The words that these nodes stand for: `owner`, lemma, language, pos, tags, and the `entry` and `form` IRIs.
 
-    An owner is an entry, or else a form or a bare string, which is then `bare`.
+    An owner is an entry, or else a form or a bare string, which is then `bare`. `node` is the entry.
     """
     texts = relation(relations, "text", "tag")
     texts = texts.select("form", lemma="string", language=pl.coalesce("tag", "language"))
@@ -26,7 +26,17 @@ def words_of(relations: Relations, owners: pl.Series) -> pl.DataFrame:
     of_forms = others.join(forms, on="form", how="left").with_columns(owner="form", bare=pl.col("entry").is_null())
     words = pl.concat([of_entries, of_forms], how="diagonal").join(texts, on="form")
     words = _with_pos(_with_language(words, relations), relations)
-    return words.select("owner", "bare", "lemma", "language", "pos", "tags", entry="entry_iri", form="form_iri")
+    return words.select(
+        "owner",
+        "bare",
+        pl.col("entry").alias("node"),
+        "lemma",
+        "language",
+        "pos",
+        "tags",
+        entry="entry_iri",
+        form="form_iri",
+    )
 
 
 def _lemma_forms(relations: Relations) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from ontolex_infer.errors import Error
-from ontolex_infer.graph.records import SIDES, Records
+from ontolex_infer.graph.records import NO_TRANSLATION, SIDES, Records
 from ontolex_infer.read import limits
 from ontolex_infer.read.rdf.entries import words_of
 from ontolex_infer.read.rdf.links import links_of
@@ -21,6 +21,10 @@ def join_relations(relations: Relations, *, concepts: bool) -> Records:
     ends = ends.unique(["sense", "entry"])
 
     words = words_of(relations, ends["entry"].unique())
+    entries = relation(relations, "form")["entry"]
+    skipped[NO_TRANSLATION] = entries.filter(
+        ~entries.is_in(pl.concat([ends["entry"], words["node"]]).implode())
+    ).n_unique()
     words = _with_notes(words, relations).with_row_index("word")
     ends = ends.join(words.select("word", entry="owner"), on="entry")
     words, ends = _without_doubtful_pos(words, ends)
@@ -31,7 +35,7 @@ def join_relations(relations: Relations, *, concepts: bool) -> Records:
         links = links.join(ends.drop("entry").rename(names, strict=False), on=end).drop(end)
     skipped[NO_FORM] = count - links["link"].n_unique()
     words, links = _with_inherited_pos(words, links.drop("link"))
-    words = words.drop("word", "owner", "bare")
+    words = words.drop("word", "owner", "bare", "node")
     filled = [column for column in words if column.null_count() < len(words) or column.name in Records().words.columns]
     return Records(pl.DataFrame(filled), links, +skipped)
 

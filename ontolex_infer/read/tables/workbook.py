@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import zipfile
 from collections import Counter
 
@@ -9,6 +10,7 @@ import fastexcel
 import polars as pl
 
 from ontolex_infer.errors import InputError
+from ontolex_infer.files import READ_FAILURES
 from ontolex_infer.graph.records import Records, combine
 from ontolex_infer.read import limits
 from ontolex_infer.read.documents import Document, checked_members
@@ -40,14 +42,31 @@ def read_sheets(document: Document) -> dict[str, pl.DataFrame]:
     data = document.read()
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            checked_members(archive, document.name, limits.FREE_EXPANSION + limits.EXPANSION_RATIO * len(data))
+            room = limits.FREE_EXPANSION + limits.EXPANSION_RATIO * len(data)
+            for member in checked_members(archive, document.name, room):
+                if "worksheets/" in member.filename:
+                    _refuse_far_cells(document, archive.read(member))
         workbook = fastexcel.read_excel(data)
         sheets = {
             name: workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in workbook.sheet_names
         }
-    except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
+    except (*READ_FAILURES, zipfile.BadZipFile, fastexcel.FastExcelError) as error:
         raise InputError(
             document.name, "it is not a whole .xlsx workbook. Save it again from the spreadsheet."
         ) from error
     return {name: sheet for name, sheet in sheets.items() if not sheet.is_empty()}
+
+
+def _refuse_far_cells(document: Document, sheet: bytes) -> None:
+    far = re.findall(rb' r="([A-Z]{2,3})(\d+)"[^>/]*>', sheet)  # Cells with a value, to the right of column Z.
+    if not far:
+        return
+    column, row = max(far, key=lambda cell: (len(cell[0]), cell[0]))
+    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(column)))
+    height = max(map(int, re.findall(rb' r="[A-Z]+(\d+)"[^>/]*>', sheet)))
+    if width * height > limits.SHEET_CELLS:
+        problem = (
+            f"a sheet spans over {limits.SHEET_CELLS:,} cells. Clear stray ones such as {(column + row).decode()}."
+        )
+        raise InputError(document.name, problem)
