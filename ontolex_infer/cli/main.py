@@ -1,6 +1,8 @@
 """The `ontolex-infer` command. Each subcommand imports its work when it runs, so that help is quick."""
 
+import atexit
 import io
+import os
 import signal
 import sys
 from importlib import import_module
@@ -12,6 +14,7 @@ from ontolex_infer.cli.display import printable
 from ontolex_infer.errors import Error
 from ontolex_infer.version import __version__
 
+INTERRUPTED = 130
 COMMANDS = (
     *("enrich", "lookup", "inspect", "convert", "query"),
     *("evaluate", "train", "audit"),
@@ -36,7 +39,7 @@ class Commands(click.Group):
             raise click.ClickException("out of memory. Try fewer inputs, or ONTOLEX_INFER_WORKERS=1.") from error
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
-            ctx.exit(130)
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -53,4 +56,10 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # Words come in every script, whatever the locale.
-    commands(prog_name="ontolex-infer")
+    try:
+        commands(prog_name="ontolex-infer")
+    except SystemExit as leaving:
+        if leaving.code == INTERRUPTED:  # Python would wait for each busy thread to finish its language pair.
+            atexit._run_exitfuncs()
+            os._exit(INTERRUPTED)
+        raise

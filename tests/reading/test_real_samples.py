@@ -80,7 +80,7 @@ def test_termcat_has_each_link_once_but_for_spelling_variants(samples):
 def test_hawrami_once_its_prefix_is_declared(samples, tmp_path):
     path = samples / "other-ontolex/Hawrami.ttl"
     mended = write(tmp_path / path.name, b"@prefix cc: <http://creativecommons.org/ns#> .\n" + path.read_bytes())
-    assert len(oi.convert(mended)) + sum(oi.load(mended).skipped.values()) == 462
+    assert len(oi.convert(mended)) == 462
     assert pairs_in(path, skip_invalid=True) == pairs_in(mended)
 
 
