@@ -16,8 +16,8 @@ GLOVE = {"en": DATA / "vectors/glove.6B.50d.txt.gz"}
 BOTH = GLOVE | {"fr": DATA / "vectors/fasttext.fr.300d.vec.gz"}
 METHODS = ["projection", "senses", "projection-plus"]
 
-# The only dictionaries that were looked at in choosing the steps and the threshold of projection-plus.
-DEVELOPMENT = ["en-es", "eo-fr", "es-it", "eu-es", "fr-ca", "pt-gl"]
+# The dictionaries on which the steps and the thresholds of projection-plus were chosen.
+DEVELOPMENT = ["en-es", "eo-fr", "es-an", "es-ca", "es-it", "eu-es", "fr-ca", "pt-ca", "pt-gl"]
 
 # Donandt and Chiarcos (2019): leave-one-out F1 in percent, plain and with sense clustering.
 PAPER = {
@@ -27,12 +27,12 @@ PAPER = {
     "oc-es": (54.9, 60.2), "pt-ca": (57.0, 57.8), "pt-gl": (47.1, 47.5),
 }  # fmt: skip
 
-PLUS = ["whiten", "fill-gaps", "all-dictionaries"]
+PLUS = ["whiten", "fill-gaps", "own-directions", "all-dictionaries"]
 VARIANTS = {
     "As published": (GLOVE, []),
-    **{f"`{step}` alone": (GLOVE, [step]) for step in PLUS},
-    "`whiten`, `all-dictionaries`": (GLOVE, ["whiten", "all-dictionaries"]),
-    "All three: `projection-plus`": (GLOVE, PLUS),
+    **{f"`{step}` alone": (GLOVE, [step]) for step in ("whiten", "fill-gaps", "all-dictionaries")},
+    "Those three": (GLOVE, ["whiten", "fill-gaps", "all-dictionaries"]),
+    "With `own-directions` too: `projection-plus`": (GLOVE, PLUS),
     "The same with French vectors, by `matrix`": (BOTH, [*PLUS, "matrix"]),
     "The same with French vectors, concatenated": (BOTH, PLUS),
 }
@@ -49,7 +49,7 @@ def leave_one_out(graph: oi.TranslationGraph) -> None:
     f1 = {(result.method, result.gold): result.figures["f1"] for result in report.results}
     golds = {gold for _, gold in f1}
     print_table(
-        ["Method", "Threshold", "Precision", "Recall", "f1", "f1 outside the development six"],
+        ["Method", "Threshold", "Precision", "Recall", "f1", "f1 outside the development set"],
         (
             [
                 f"`{mean.method}`",

@@ -11,13 +11,22 @@ from ontolex_infer.graph.graph import Ids, TranslationGraph
 from ontolex_infer.infer.catalogue import Options
 from ontolex_infer.infer.method import Method, Scorer, scored_pairs
 from ontolex_infer.vectors.encoder import encode
-from ontolex_infer.vectors.projection import ALL_DICTIONARIES, EXTENSIONS, FILL_GAPS, MATRIX, WHITEN, Reference, project
+from ontolex_infer.vectors.projection import (
+    ALL_DICTIONARIES,
+    EXTENSIONS,
+    FILL_GAPS,
+    MATRIX,
+    OWN_DIRECTIONS,
+    WHITEN,
+    Reference,
+    project,
+)
 from ontolex_infer.vectors.references import VectorFile
 from ontolex_infer.vectors.space import Space
 
 NEIGHBOURS = 10
 PUBLISHED_THRESHOLD = 0.97
-WHITENED_THRESHOLD = 0.9  # Whitening lowers all cosines.
+LOWER_THRESHOLDS = {WHITEN: 0.9, OWN_DIRECTIONS: 0.8}  # These steps lower all cosines.
 
 
 class Projection(Method):
@@ -32,7 +41,7 @@ class Projection(Method):
         super().__init__(options)
         self.extensions = {*self.own_extensions, *options.extensions}
         self.neighbours = NEIGHBOURS if options.neighbours is None else options.neighbours
-        self.threshold = WHITENED_THRESHOLD if WHITEN in self.extensions else PUBLISHED_THRESHOLD
+        self.threshold = min([PUBLISHED_THRESHOLD, *(LOWER_THRESHOLDS.get(step, 1) for step in self.extensions)])
         self._files = {language: VectorFile(path) for language, path in options.vectors.items()}
         references = len(self._files) + bool(options.encoder)
         if not references:
@@ -41,12 +50,16 @@ class Projection(Method):
             raise Error(f'there is no extension "{unknown[0]}". Choose from {", ".join(EXTENSIONS)}.')
         if MATRIX in self.extensions and references < 2:
             raise Error("the extension matrix maps a second language's vectors into the first's. Pass --vectors twice.")
+        if OWN_DIRECTIONS in self.extensions and ALL_DICTIONARIES not in self.extensions:
+            raise Error(f"the extension {OWN_DIRECTIONS} works through {ALL_DICTIONARIES}. Add that too.")
         if self.neighbours < 1:
             raise Error(f"neighbours is {self.neighbours}. Ask for 1 or more.")
 
     def obstacle(self, graph: TranslationGraph, source: str, target: str) -> str | None:
         if problem := super().obstacle(graph, source, target) or self._absent_language(graph):
             return problem
+        if OWN_DIRECTIONS in self.extensions:
+            return None
         languages = self._reference_languages(graph)
         if graph.distances(source).keys() & (languages[:1] if MATRIX in self.extensions else languages):
             return None
@@ -93,4 +106,4 @@ class ProjectionPlus(Projection):
     """The projection with those steps beyond the paper that measure better."""
 
     name = "projection-plus"
-    own_extensions = WHITEN, FILL_GAPS, ALL_DICTIONARIES
+    own_extensions = WHITEN, FILL_GAPS, OWN_DIRECTIONS, ALL_DICTIONARIES

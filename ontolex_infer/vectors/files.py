@@ -115,6 +115,8 @@ def _layout(stream: BinaryIO, path: StrPath) -> _Layout:
         raise InputError(path, "this is a fastText model, not a list of vectors. Use the .vec file that comes with it.")
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(path, "this is UTF-16. Save it as UTF-8.")
+    if b"\r" in first.rstrip():
+        raise InputError(path, "its lines end in a carriage return alone, or it is not text. Save it with line feeds.")
     if size := _SIZE_LINE.fullmatch(first):
         dimensions = int(size[2])
         if _is_binary(stream.peek(LONGEST_LINE), dimensions):  # type: ignore[attr-defined]

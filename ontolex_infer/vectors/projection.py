@@ -1,20 +1,25 @@
 """Carrying one language's vectors through the dictionaries to every other (Donandt and Chiarcos 2019).
 
 Each matrix here has a row for every word of the graph, which is zero while the word has no vector. It is
-large, so the steps change it in place.
+large, so most steps change it in place.
 """
 
 from collections.abc import Collection, Sequence
+from hashlib import shake_128
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.graph.graph import WORD_KEY, TranslationGraph
 from ontolex_infer.vectors.neighbours import Matrix, unit
 
 # The steps beyond the paper, in the order that they are taken.
-EXTENSIONS = WHITEN, MATRIX, FILL_GAPS, ALL_DICTIONARIES = "whiten", "matrix", "fill-gaps", "all-dictionaries"
-ROUNDS = 3
+EXTENSIONS = "whiten", "matrix", "fill-gaps", "own-directions", "all-dictionaries"
+WHITEN, MATRIX, FILL_GAPS, OWN_DIRECTIONS, ALL_DICTIONARIES = EXTENSIONS
+ROUNDS = 5
+OWN_WEIGHT = 2
+FEWEST_DIMENSIONS = 50  # In fewer, two words' own directions would often be close by chance.
 RIDGE = 0.1
 
 
@@ -39,6 +44,8 @@ def project(graph: TranslationGraph, references: Sequence[Reference], extensions
             fill_by_matrix(graph, vectors, other)
         if FILL_GAPS in extensions:
             fill_gaps(graph, vectors)
+        if OWN_DIRECTIONS in extensions:
+            vectors = with_own_directions(graph, vectors)
         if ALL_DICTIONARIES in extensions:
             add_all_translations(graph, vectors)
         parts.append(vectors)
@@ -90,6 +97,22 @@ def fill_gaps(graph: TranslationGraph, vectors: Matrix) -> None:
         latest = np.unique(reached[~placed[reached]])
         vectors[latest] = unit(graph.adjacency[latest] @ vectors)
         placed[latest] = True
+
+
+def with_own_directions(graph: TranslationGraph, vectors: Matrix) -> Matrix:
+    """Add to each word a direction made from its hash, which `add_all_translations` then passes to its translations.
+
+    That parts words which had one vector between them, and places those which no reference word leads to.
+    """
+    dimensions = max(vectors.shape[1], FEWEST_DIMENSIONS)
+    keys = graph.words.select(pl.concat_str(WORD_KEY, separator="\t").cast(pl.Binary)).to_series().to_list()
+    size = -(-dimensions // 8)
+    hashes = np.frombuffer(b"".join(shake_128(key).digest(size) for key in keys), np.uint8).reshape(-1, size)
+    own = np.unpackbits(hashes, axis=1, count=dimensions).astype(np.float32)
+    own -= 0.5
+    own *= 2 * OWN_WEIGHT / dimensions**0.5
+    own[:, : vectors.shape[1]] += vectors
+    return unit(own, out=own)
 
 
 def add_all_translations(graph: TranslationGraph, vectors: Matrix) -> None:

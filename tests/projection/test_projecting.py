@@ -85,6 +85,21 @@ def test_all_dictionaries_count_within_a_level_too(graph_from, vector_file):
     assert found(graph, "es", "ca", vectors=vectors, extensions=["all-dictionaries"])["coche", "cotxe"][0] > 0.9
 
 
+def test_own_directions_part_synonyms_and_place_the_unreached(graph_from, vector_file):
+    synonyms = "en:car es:coche", "en:car es:auto", "es:coche ca:cotxe", "es:auto ca:auto"
+    names = "es:Pedro fr:Pierre", "fr:Pierre ca:Pere", "es:Juan fr:Jean", "fr:Jean ca:Joan"
+    graph, vectors = graph_from(*synonyms, *names), {"en": vector_file(car=[1, 0])}
+    published, plus = (found(graph, "es", "ca", name, vectors=vectors) for name in ("projection", "projection-plus"))
+    assert published["coche", "cotxe"] == published["coche", "auto"]
+    assert plus["coche", "cotxe"] > plus["coche", "auto"]
+    assert ("Pedro", "Pere") not in published
+    assert [pair for pair, (score,) in plus.items() if pair[0] == "Pedro" and score > 0.8] == [("Pedro", "Pere")]
+
+    # A word's direction is its own, whatever else the graph holds.
+    larger = found(graph_from("ca:a es:a", *synonyms, *names), "es", "ca", "projection-plus", vectors=vectors)
+    assert larger["coche", "auto"] == pytest.approx(plus["coche", "auto"], abs=2e-5)
+
+
 def test_whitening_takes_out_what_all_words_share():
     vectors = np.random.default_rng(0).standard_normal((500, 10), np.float32) + 5
     vectors[0] = 0
@@ -156,6 +171,7 @@ def test_a_sense_vector_may_be_any_word_of_any_language(graph_from, vector_file)
         (None, {}, "needs word vectors"),
         ("en", {"extensions": ["magic"]}, "Choose from whiten"),
         ("en", {"extensions": ["matrix"]}, "Pass --vectors twice"),
+        ("en", {"extensions": ["own-directions"]}, "Add that too"),
         ("en", {"neighbours": 0}, "1 or more"),
         ("en", {"method": "otic"}, "makes no space"),
         ("de", {}, "vectors for de, but no dictionary"),

@@ -86,6 +86,7 @@ def test_a_malformed_row_is_reported_by_line(saved, row):
         ("2 3\ncat 1 2\ndog 1 2 3\n", "line 2: expected a word and 3 numbers, but found 2"),
         (binary()[:-5], "line 4: this binary row is damaged or cut short"),
         (bytes.fromhex("ba164f2f0c000000"), "fastText model"),
+        (GLOVE.replace("\n", "\r"), "carriage return"),
         (GLOVE.encode("utf-16"), "UTF-16"),
     ],
 )
