@@ -4,7 +4,8 @@ import polars as pl
 
 from ontolex_infer.graph.graph import Ids, TranslationGraph
 from ontolex_infer.infer.catalogue import Options
-from ontolex_infer.infer.learned.evidence import Survey
+from ontolex_infer.infer.learned.candidates import Survey
+from ontolex_infer.infer.learned.evidence import evidence
 from ontolex_infer.infer.learned.model import SHIPPED, THRESHOLD, read_model
 from ontolex_infer.infer.method import Method, Scorer, scored_pairs
 
@@ -27,7 +28,7 @@ class Learned(Method):
         survey = Survey(graph)
 
         def score(source: str, target: str, headwords: Ids | None) -> pl.DataFrame:
-            found = survey.evidence(source, target)
-            return scored_pairs(found.sources, found.targets, self.model.network.predict(found.features))
+            found = survey.candidates(source, target, headwords)
+            return scored_pairs(found.sources, found.targets, self.model.network.predict(evidence(survey, found)))
 
         return score

@@ -1,0 +1,125 @@
+"""The pairs worth judging: those that a route joins, and those that are spelled alike."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import distance, process
+
+from ontolex_infer.graph.graph import Ids, TranslationGraph
+from ontolex_infer.infer.classifier import Floats
+from ontolex_infer.infer.learned.parts_of_speech import KINDS, UNTAGGED, PartsOfSpeech, join_twins
+from ontolex_infer.infer.learned.routes import Router, Routes
+from ontolex_infer.infer.learned.spelling import KEY_BITS, Spellings, sorted_neighbours
+from ontolex_infer.infer.learned.walks import Bundles, Keys, Route, distinct, pair_keys, pairs_of, walk
+
+LEAST_LIKENESS = 0.66
+LEAST_CHANCE = 0.0213  # Of a random walk from either end. No simple fraction, so that rounding cannot tip it.
+
+Tally = dict[str, Floats]
+
+
+class Candidates(NamedTuple):
+    """Pairs in order of source and target, with what each route found for them, or zeros."""
+
+    source: str
+    target: str
+    sources: Ids
+    targets: Ids
+    known: Floats
+    tallies: dict[str, Tally]
+    routes: Routes
+
+
+class Survey:
+    """What all the language pairs of a graph share."""
+
+    def __init__(self, graph: TranslationGraph) -> None:
+        self.pos = PartsOfSpeech(graph)
+        self.graph = join_twins(graph, self.pos)
+        self.spellings = Spellings(graph.words["folded"])
+        self.router = Router(self.graph, self.spellings)
+        self._alphabetical = lru_cache(maxsize=64)(self._sort)
+
+    def candidates(self, source: str, target: str, headwords: Ids | None = None) -> Candidates:
+        """Given headwords, only the candidates that their scores depend on: their own, their rivals', and theirs."""
+        span = self.graph.spans[source]
+        starts = np.arange(span.start, span.stop, dtype=np.int32)
+        if headwords is not None and len(headwords) * 20 < len(starts):
+            starts = self._reach(target, source, self._reach(source, target, np.unique(headwords)))
+        routes = self.router.routes(source, target)
+        found = {name: self._tally(starts, route, name in ("short", "long")) for name, route in routes._asdict().items()}
+        known = self._known(starts, target)
+        alike = self._alike(source, target, starts)
+        keys = distinct(np.concatenate([known, alike, *(joined for joined, _ in found.values())]))
+
+        def spread(some: Keys, tally: Tally) -> Tally:
+            columns, places = np.zeros((len(tally), len(keys)), np.float32), np.searchsorted(keys, some)
+            for column, values in zip(columns, tally.values(), strict=True):
+                column[places] = values
+            return dict(zip(tally, columns, strict=True))
+
+        is_known = spread(known, {"known": np.ones(len(known), np.float32)})["known"]
+        tallies = {name: spread(*each) for name, each in found.items()}
+        return Candidates(source, target, *pairs_of(keys), is_known, tallies, routes)
+
+    def likeness(self, first: Ids, second: Ids) -> Floats:
+        words = (self.spellings.softened.gather(ids).to_list() for ids in (first, second))
+        return process.cpdist(*words, scorer=distance.Indel.normalized_similarity, dtype=np.float32)
+
+    def _reach(self, source: str, target: str, starts: Ids) -> Ids:
+        """The words that these have as candidates. Every route is another's reverse, so it also works backwards."""
+        keys = [self._tally(starts, route, False)[0] for route in self.router.routes(source, target)]
+        keys += [self._known(starts, target), self._alike(source, target, starts)]
+        return np.unique(pairs_of(np.concatenate(keys))[1])
+
+    def _tally(self, starts: Ids, route: Route, detailed: bool) -> tuple[Keys, Tally]:
+        """The pairs that a route joins, and sums over their walks."""
+        codes, keys, tallies = self.graph.language_codes, [], []
+        for batch in walk(starts, route, codes):
+            bundles = Bundles(batch.take(np.flatnonzero(self.pos.agree(batch.start, batch.end))))
+            walks = bundles.walks
+            strength = 1 / np.sqrt(walks.forward * walks.backward)
+            tally = {
+                "source chance": bundles.total(1 / walks.forward),
+                "target chance": bundles.total(1 / walks.backward),
+                "strength": bundles.total(strength),
+                "best": bundles.best(strength),
+            }
+            if detailed:
+                tally["count"] = bundles.total()
+                for side, pivots, far_end in (("source", walks.first, walks.end), ("target", walks.last, walks.start)):
+                    tally[f"{side} pivots"] = bundles.different(pivots)
+                    tally[f"{side} languages"] = bundles.different(codes[pivots])
+                    tally[f"{side} cognate"] = bundles.best(self.spellings.overlap(pivots, far_end))
+            kept = np.flatnonzero(np.maximum(tally["source chance"], tally["target chance"]) > LEAST_CHANCE)
+            keys.append(bundles.keys[kept])
+            tallies.append({name: values[kept] for name, values in tally.items()})
+        return np.concatenate(keys), {name: np.concatenate([each[name] for each in tallies]) for name in tallies[0]}
+
+    def _known(self, starts: Ids, target: str) -> Keys:
+        edges, span = self.graph.adjacency[starts].tocoo(), self.graph.spans[target]
+        inside = (edges.col >= span.start) & (edges.col < span.stop)
+        return pair_keys(starts[edges.row[inside]], edges.col[inside])
+
+    def _alike(self, source: str, target: str, starts: Ids) -> Keys:
+        """Pairs that are spelled alike, and stand next to each other in alphabetical order."""
+        wanted, classes, found = np.zeros(len(self.graph.words), bool), self.pos.classes, []
+        wanted[starts] = True
+        untagged = any((classes[self.graph.spans[language]] == UNTAGGED).any() for language in (source, target))
+        for by_class in (True, False)[: 1 + untagged]:
+            (ids, keys), (other_ids, other_keys) = (self._alphabetical(each, by_class) for each in (source, target))
+            own, others = sorted_neighbours(np.flatnonzero(wanted[ids]), keys, other_keys)
+            first, second = ids[own], other_ids[others]
+            fitting = self.pos.agree(first, second) & (by_class | (np.minimum(classes[first], classes[second]) == 0))
+            found.append(pair_keys(first, second)[fitting & (self.spellings.overlap(first, second) > 0.3)])
+        keys = distinct(np.concatenate(found))
+        first, second = pairs_of(keys)
+        return keys[(self.likeness(first, second) >= LEAST_LIKENESS) & (self.spellings.lengths[first] > 0)]
+
+    def _sort(self, language: str, by_class: bool) -> tuple[Ids, Keys]:
+        span = self.graph.spans[language]
+        classes = np.minimum(self.pos.classes[span], len(KINDS)).astype(np.int64)
+        keys = self.spellings.keys[span] | classes * by_class << KEY_BITS
+        order = np.argsort(keys, kind="stable")
+        return (order + span.start).astype(np.int32), keys[order]

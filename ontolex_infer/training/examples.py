@@ -1,0 +1,72 @@
+"""From a case to a sample of labelled candidates."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ontolex_infer.graph.graph import Ids, Mask, TranslationGraph
+from ontolex_infer.infer.classifier import Floats
+from ontolex_infer.infer.learned.candidates import Survey
+from ontolex_infer.infer.learned.evidence import Features, evidence
+from ontolex_infer.infer.learned.walks import pair_keys
+from ontolex_infer.infer.limits import without_hubs
+from ontolex_infer.training.cases import Case
+
+ROWS_A_CASE = 16_000
+
+
+class Examples(NamedTuple):
+    """Rows of features. `certain` is false where the judge lacks one of the two words, and so may just not know.
+
+    The weights undo the sampling, and those of the right pairs add up to about 1.
+    """
+
+    features: Features
+    right: Mask
+    certain: Mask
+    weights: Floats
+
+
+def examples_of(case: Case) -> Examples | None:
+    """None if the case has no right candidate."""
+    graph, (source, target) = without_hubs(case.seen()), case.pair
+    if source not in graph.spans or target not in graph.distances(source):
+        return None
+    survey = Survey(graph)
+    found = survey.candidates(source, target)
+    features = evidence(survey, found)
+    right, words_judged = labels(case, graph, found.sources, found.targets)
+    # Most candidates are plainly wrong or plainly right, and few of those are enough.
+    linked = features["short any"] + features["long any"] > 0
+    unrivalled = np.minimum(features["rivals source rough share"], features["rivals target rough share"])
+    interest = np.where(right, np.where(unrivalled > 0.9, 0.3, 1), np.where(linked | (unrivalled > 0.05), 1, 0.1))
+    return sample(features, right, words_judged, interest * (found.known == 0))
+
+
+def labels(case: Case, graph: TranslationGraph, sources: Ids, targets: Ids) -> tuple[Mask, np.ndarray]:
+    """Which pairs the judge has, and how many of each pair's two words. A word without a tag matches by lemma."""
+    words = graph.words.select("language", "lemma", "pos").with_row_index("id")
+    edges = case.judge.edges_between(*case.pair)
+    ends = []
+    for ids in edges.T:
+        joined = case.judge.words.select("language", "lemma", tag="pos")[ids].with_row_index("row")
+        joined = joined.join(words, on=["language", "lemma"])
+        pos, tag = pl.col("pos"), pl.col("tag")
+        ends.append(joined.filter((pos == tag) | (pos == "") | (tag == "")).select("row", "id"))
+    judged = np.zeros(len(words), np.int8)
+    judged[pl.concat(ends)["id"].to_numpy()] = 1
+    pairs = ends[0].join(ends[1], on="row")
+    right = np.isin(pair_keys(sources, targets), pair_keys(pairs["id"].to_numpy(), pairs["id_right"].to_numpy()))
+    return right, judged[sources] + judged[targets]
+
+
+def sample(features: Features, right: Mask, words_judged: np.ndarray, interest: np.ndarray) -> Examples | None:
+    """About ROWS_A_CASE rows, each drawn in proportion to its interest."""
+    interest = interest * np.array([0, 0.25, 1])[words_judged]
+    if not (rights := np.count_nonzero(right & (interest > 0))):
+        return None
+    chance = np.minimum(interest * ROWS_A_CASE / interest.sum(), 1)
+    rows = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
+    weights = (1 / chance[rows] / rights).astype(np.float32)
+    return Examples({name: values[rows] for name, values in features.items()}, right[rows], words_judged[rows] == 2, weights)

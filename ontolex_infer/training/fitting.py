@@ -1,0 +1,58 @@
+"""Weighing the examples, and fitting a network to them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ontolex_infer.infer.classifier import Floats, fit
+from ontolex_infer.infer.learned.model import Network, mirrored
+from ontolex_infer.training.cases import Shape
+from ontolex_infer.training.examples import Examples
+
+SHARES: dict[Shape, float] = {"whole": 1, "one pivot": 0.5, "chain": 0.2, "some": 0.3, "untagged": 0.3, "gaps": 0.4}
+
+
+class Trust(NamedTuple):
+    """How far a pair's absence from a dictionary shows it to be wrong. No dictionary lists every right pair.
+
+    one_word:  where the dictionary lacks one of the two words.
+    pivoted:   where the two words share a pivot.
+    one_pivot: the same, in a graph that could offer no more than that.
+    further:   where a word has a known translation already, and is no name. Most dictionaries stop at the first.
+    """
+
+    one_word: float = 0.15
+    pivoted: float = 0.8
+    one_pivot: float = 0.6
+    further: float = 0.2
+
+
+def weighed(examples: Examples, shape: Shape, trust: Trust, share: float = 1) -> Examples:
+    features = examples.features
+    pivoted = features["short any"] > 0
+    further = (features["pivots source known"] + features["pivots target known"] > 0) & (features["words properNoun"] == 0)
+    sparse = shape == "one pivot"
+    doubt = np.select([further, pivoted], [trust.further, trust.one_pivot if sparse else trust.pivoted], 1)
+    doubt *= np.where(examples.certain, 1, np.where(pivoted & sparse, 0, trust.one_word))
+    weights = examples.weights * np.where(examples.right, 1, doubt) * SHARES[shape] * share
+    return examples._replace(weights=weights.astype(np.float32))
+
+
+def fit_network(examples: Sequence[Examples], names: Sequence[str] | None = None) -> Network:
+    """Fit to the named features, or to all."""
+    names = tuple(names or examples[0].features)
+    weights = np.concatenate([each.weights for each in examples])
+    used = weights > 0
+    right = np.concatenate([each.right for each in examples])[used]
+    rows = np.concatenate([np.stack([each.features[name] for name in names], axis=1) for each in examples])[used]
+    mirror = mirrored(names)
+    rows[::2] = rows[::2][:, mirror]
+    lowest, highest = np.minimum(rows.min(0), rows.min(0)[mirror]), np.maximum(rows.max(0), rows.max(0)[mirror])
+    hidden, epochs = ((96, 48), 6) if len(rows) > 500_000 else ((32, 16), 12) if len(rows) > 20_000 else ((16,), 40)
+    classifier = fit(rows, right, weights[used] / weights[used].mean(), hidden=hidden, epochs=epochs)
+    return Network(names, _rounded(lowest), _rounded(highest), classifier)
+
+
+def _rounded(values: Floats) -> Floats:
+    return values.astype(np.float16).astype(np.float32)
