@@ -81,7 +81,7 @@ class DecisionFile:
             with self.path.open("a+b", buffering=0) as file:
                 _lock(file)
                 self._read(file)
-                decisions = _tidy(list(decide()))
+                decisions = tidy(list(decide()))
                 self._append(file, b"".join(map(_line, decisions)))
                 self._stamp = _stamp(file)
         except OSError as error:
@@ -100,7 +100,7 @@ class DecisionFile:
         file.seek(0)
         data = file.read()
         whole = _without_torn_line(data)
-        decisions = _tidy(list(_parse(whole, self.path)))
+        decisions = tidy(list(_parse(whole, self.path)))
         self.standing, self.samples, self._stamp = {}, {}, stamp
         self._torn_bytes = len(data) - len(whole)
         self._lead = _HEADER if not whole.strip() else b"" if whole.endswith(b"\n") else b"\n"
@@ -182,7 +182,7 @@ def _word(fields: Any) -> Word:
     return Word(lemma, standard_pos(pos) or "", language)
 
 
-def _tidy(decisions: list[Decision]) -> list[Decision]:
+def tidy(decisions: list[Decision]) -> list[Decision]:
     """With lemmas as the graph has them, whatever editor or keyboard they came through."""
     stated = pl.Series([word.lemma for each in decisions for word in (each.source, each.target)], dtype=pl.String)
     lemmas = iter(clean_all(stated).to_list())

@@ -1,0 +1,31 @@
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from ontolex_infer.cli import options
+from ontolex_infer.cli.display import showing_progress
+
+_POSITIVE = click.FloatRange(0, 1e6, min_open=True)
+
+
+@click.command()
+@options.inputs
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="8000, or 0 for any free one.")
+@click.option("--host", default="127.0.0.1", metavar="H", help="The default, 127.0.0.1, serves this machine alone.")
+@click.option("--review", type=options.FILE, metavar="DECISIONS", help="Turn review on, and keep the decisions here.")
+@click.option("--categories", type=options.FILE, help="A table of error categories, in place of the shipped one.")
+@click.option("--query-seconds", type=_POSITIVE, default=30, metavar="N", help="A query's time limit (30).")
+@click.option("--query-megabytes", type=_POSITIVE, default=50, metavar="N", help="A result's size limit (50).")
+@options.reading
+def serve(inputs: tuple[str, ...], reading: dict[str, Any], **choices: Any) -> None:
+    """Browse, query and review inputs and results.
+
+    Give the results together with the dictionaries that they came from, to see the paths behind each translation.
+    """
+    from ontolex_infer.web.server import serve
+
+    with showing_progress(), serve(inputs, **choices, **reading) as server, suppress(KeyboardInterrupt):
+        review = f"\nReview:     {server.url}review" if choices["review"] else ""
+        print(f"Dictionary: {server.url}\nSPARQL:     {server.url}sparql{review}\nCtrl-C stops it.", flush=True)
+        server.wait()

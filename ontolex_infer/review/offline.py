@@ -1,0 +1,35 @@
+"""The part of review that needs no browser."""
+
+from typing import Any
+
+from ontolex_infer import progress
+from ontolex_infer.evaluation.categories import error_categories
+from ontolex_infer.files import StrPath
+from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.read.load import load
+from ontolex_infer.read.sources import Inputs
+from ontolex_infer.review.decisions import Decision, DecisionFile
+from ontolex_infer.review.desk import Desk, state_of
+from ontolex_infer.review.precision import Summary, summary_of
+
+
+def review_summary(decisions: StrPath, inputs: Inputs | TranslationGraph | None = None, **reading: Any) -> Summary:
+    """Count the decisions, and estimate precision from each random sample. With `inputs`, count what is left too."""
+    file = DecisionFile(decisions)
+    return summary_of(file, None if inputs is None else int(Desk(load(inputs, **reading), file).undecided.sum()))
+
+
+def import_decisions(workbook: StrPath, decisions: StrPath, *, categories: StrPath | None = None) -> int:
+    """Add the decisions of an exported .xlsx that the file does not hold yet, and say how many those were."""
+    from ontolex_infer.review.workbook import read_workbook_decisions
+
+    found = read_workbook_decisions(workbook, [category.name for category in error_categories(categories)])
+    file = DecisionFile(decisions, create=True)
+
+    def news() -> list[Decision]:
+        new = [each for each in found if state_of(file.standing.get(each.pair)) != state_of(each)]
+        if changed := sum(each.pair in file.standing for each in new):
+            progress.log.warning("the workbook overrules %s of the earlier decisions.", f"{changed:,}")
+        return new
+
+    return len(file.record(news))

@@ -1,0 +1,122 @@
+"""The process that answers queries. The store has no time limit of its own, so a query must run where it can be killed.
+
+Requests and answers go through its pipes as pickles, each after its length. It imports little, to start quickly.
+"""
+
+import io
+import math
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
+
+from ontolex_infer.sparql.guard import Refused, invalid, refuse_service
+
+LENGTH_BYTES = 8
+DAMAGED = 500
+_MOST_MEMORY = 2 << 30
+_SPARE_SECONDS = 5
+
+
+class Query(NamedTuple):
+    """`table_type` and `graph_type` are the media types to answer in, or None where the client takes none."""
+
+    text: str
+    table_type: str | None
+    graph_type: str | None
+    prefixes: dict[str, str]
+    seconds: float
+    most_bytes: int
+    default_graphs: Sequence[str] = ()
+    named_graphs: Sequence[str] = ()
+
+
+def command_for(module: str) -> list[str]:
+    """Run a module of this very package, whatever the working folder holds."""
+    start = "import runpy, sys; sys.path.append(sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1), None, '__main__')"
+    return [sys.executable, "-P", "-c", start, str(Path(__file__).parents[2]), module]
+
+
+def step_back() -> None:
+    """Let the pages go first."""
+    if sys.platform != "win32":
+        os.nice(19)
+
+
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message)
+    return len(data).to_bytes(LENGTH_BYTES) + data
+
+
+def answer(store: Store, query: Query) -> tuple[str, bytes]:
+    """The media type and the whole result. Raises `Refused`."""
+    refuse_service(query.text, query.prefixes)
+    output: Any = _Bounded(query.most_bytes)
+    try:
+        found = store.query(query.text, prefixes=query.prefixes, **_dataset(query))
+        media_type = query.graph_type if isinstance(found, QueryTriples) else query.table_type
+        if media_type is None:
+            raise Refused(406, "The result cannot be given in any format that the Accept header names.")
+        if isinstance(found, QueryTriples):
+            found.serialize(output, RdfFormat.from_media_type(media_type))
+        else:
+            found.serialize(output, QueryResultsFormat.from_media_type(media_type))
+    except SyntaxError as error:
+        raise invalid(query.text, error) from error
+    except (OSError, RuntimeError, ValueError) as error:
+        if "corrupt" in str(error).lower():
+            raise Refused(DAMAGED, "The store is damaged. Start the server again to have it rebuilt.") from error
+        raise Refused(400, f"The query cannot run: {error}") from error
+    return media_type, output.getvalue()
+
+
+def _dataset(query: Query) -> dict[str, Any]:
+    if not query.default_graphs and not query.named_graphs:
+        return {}
+    return {
+        "default_graph": [NamedNode(iri) for iri in query.default_graphs],
+        "named_graphs": [NamedNode(iri) for iri in query.named_graphs],
+    }
+
+
+class _Bounded(io.BytesIO):
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self.most = most
+
+    def write(self, data: Any) -> int:
+        if self.tell() + len(data) > self.most:
+            raise Refused(413, f"The result is over the limit of {self.most / 1e6:g} MB. Ask for less, as with LIMIT.")
+        return super().write(data)
+
+
+def _main(folder: str) -> None:
+    step_back()
+    store = Store.read_only(folder)
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
+    alarm = getattr(signal, "alarm", lambda seconds: None)
+    while length := sys.stdin.buffer.read(LENGTH_BYTES):
+        query = Query(*pickle.loads(sys.stdin.buffer.read(int.from_bytes(length))))
+        alarm(math.ceil(query.seconds) + _SPARE_SECONDS)  # In case the server is no longer there to kill it.
+        try:
+            reply: object = answer(store, query)
+        except Refused as refusal:
+            reply = refusal
+        alarm(0)
+        sys.stdout.buffer.write(framed(reply))
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _main(sys.argv[1])

@@ -1,0 +1,124 @@
+"""The addresses of minted IRIs, as pages or as RDF: under the path of their base, and also under the root."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from ontolex_infer.query_files import queries_in
+from ontolex_infer.sparql.guard import Refused
+from ontolex_infer.sparql.worker import Query
+from ontolex_infer.web.letters import PAGE
+from ontolex_infer.web.negotiation import GRAPH_TYPES, HTML, N_TRIPLES, best_type
+from ontolex_infer.web.runs import runs_in
+from ontolex_infer.web.site import DATA_HEADERS, Site
+from ontolex_infer.write.vocabulary import PREFIXES
+
+_SECONDS, _MOST_BYTES = 60, 1 << 30  # The user's limits are for the user's queries.
+_NOTHING = "There is nothing at this address."
+
+
+class LinkedData:
+    def __init__(self, site: Site) -> None:
+        self._site, self._queries = site, queries_in("serve")
+        self._provenance: list[Triple] | None = None
+
+    def routes(self) -> list[Route]:
+        return [Route("/{path:path}", self._resolve)]
+
+    async def _resolve(self, request: Request) -> Response:
+        site, path = self._site, request.path_params["path"]
+        media_type = best_type(request.headers.get("accept"), (HTML, *GRAPH_TYPES))
+        if media_type is None:
+            raise Refused(406, f"This address is served as {', '.join((HTML, *GRAPH_TYPES))}.")
+        # The dictionary can be browsed before the store is there, only without the IRIs' anchors.
+        early = media_type == HTML and not site.pool.ready and self._is_page(path)
+        provenance = [] if early else await self._about_runs()
+        bases, rest = self._split(path, {run.base for run in runs_in(provenance)})
+        if not self._is_page(rest):
+            if self._is_page(f"{rest}/") or f"/{path}/" in map(_path_of, bases):
+                return RedirectResponse(f"./{request.scope['raw_path'].decode().rpartition('/')[2]}/", 308)
+            return await self._resource(request, media_type, bases)
+        language, letters, *_ = f"{rest}/".split("/")
+        statements = provenance if not rest else await self._on_page(rest, bases) if letters and bases else []
+        if media_type != HTML:
+            return _data(statements, media_type)
+        fragments = _fragments(statements, [base + rest for base in bases])
+        if not rest:
+            runs = runs_in(provenance)
+            return site.page("overview", overview=site.overview, runs=runs, fragments=fragments, dataset=None)
+        if not letters:
+            return await run_in_threadpool(
+                lambda: site.page("language", language=language, initials=site.letters.labels(language))
+            )
+        return await run_in_threadpool(lambda: site.page("letters", **site.letters.page(language, letters, fragments)))
+
+    def _is_page(self, rest: str) -> bool:
+        language, letters, *_ = f"{rest}/".split("/")
+        if language not in self._site.graph.spans:
+            return not rest
+        return rest == f"{language}/" or bool(
+            re.fullmatch(PAGE, rest) and letters in self._site.letters.pages(language)
+        )
+
+    def _split(self, path: str, bases: set[str]) -> tuple[list[str], str]:
+        """The bases that a path may be under, and the rest of it."""
+        for start in sorted({_path_of(base) for base in bases}, key=len, reverse=True):
+            if f"/{path}".startswith(start) and start != "/" and self._is_page(rest := f"/{path}"[len(start) :]):
+                return sorted(bases), rest
+        return sorted(bases), path
+
+    async def _about_runs(self) -> list[Triple]:
+        if self._provenance is None:
+            self._provenance = await self._construct(self._queries["runs"])
+        return self._provenance
+
+    async def _on_page(self, page: str, bases: Sequence[str]) -> list[Triple]:
+        language, letters, _ = page.split("/")
+        lemmas = self._site.graph.words["lemma"].gather(self._site.letters.pages(language)[letters]).unique()
+        fillings = {
+            "$LEMMAS": " ".join(str(Literal(lemma, language=language)) for lemma in lemmas),
+            "$PAGES": ", ".join(str(Literal(base + page)) for base in bases),
+        }
+        return await self._construct(re.sub(r"\$[A-Z]+", lambda name: fillings[name[0]], self._queries["page"]))
+
+    async def _resource(self, request: Request, media_type: str, bases: Sequence[str]) -> Response:
+        """Anything else on a base's host that the inputs describe, such as the user's own entries."""
+        raw, nodes = request.scope["raw_path"].decode(errors="replace"), set()
+        for base in bases:
+            for path in (raw, unquote(raw)):
+                with suppress(ValueError):
+                    nodes.add(str(NamedNode("/".join(base.split("/")[:3]) + path)))
+        statements = await self._construct(f"DESCRIBE {' '.join(nodes)}") if nodes else []
+        if not statements:
+            raise HTTPException(404, _NOTHING)
+        if media_type != HTML:
+            return _data(statements, media_type)
+        return await run_in_threadpool(self._site.page, "resource", text=_data(statements, GRAPH_TYPES[0]).body)
+
+    async def _construct(self, text: str) -> list[Triple]:
+        _, result = await self._site.pool.answer(Query(text, None, N_TRIPLES, {}, _SECONDS, _MOST_BYTES))
+        lines = b"\n".join(sorted(set(result.split(b"\n"))))
+        return await run_in_threadpool(lambda: [quad.triple for quad in parse(lines, RdfFormat.N_TRIPLES)])
+
+
+def _path_of(base: str) -> str:
+    return unquote(urlsplit(base).path)
+
+
+def _fragments(statements: Iterable[Any], pages: list[str]) -> list[str]:
+    subjects = {statement.subject.value.partition("#") for statement in statements}
+    return sorted({fragment for page, _, fragment in subjects if page in pages and fragment})
+
+
+def _data(statements: list[Triple], media_type: str) -> Response:
+    text = serialize(statements, format=RdfFormat.from_media_type(media_type), prefixes=PREFIXES)
+    return Response(text, 200, DATA_HEADERS, media_type)

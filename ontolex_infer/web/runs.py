@@ -1,0 +1,66 @@
+"""What the statements say of how the translations were made: runs, their sets and the files that they used."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pyoxigraph import NamedNode, Quad, Triple
+
+from ontolex_infer.write.vocabulary import PREFIXES
+
+_OWN = ("version", "formatVersion")
+
+
+class Used(NamedTuple):
+    name: str
+    checksum: str
+    licences: list[str]
+
+
+class Run(NamedTuple):
+    iri: str
+    base: str
+    description: str
+    version: str
+    settings: dict[str, str]
+    used: list[Used]
+
+
+def iri(name: str) -> str:
+    """
+    >>> iri("prov:used")
+    'http://www.w3.org/ns/prov#used'
+    """
+    prefix, _, rest = name.partition(":")
+    return PREFIXES[prefix] + rest
+
+
+def runs_in(statements: Iterable[Triple | Quad]) -> list[Run]:
+    """The runs are what has a base and a version."""
+    about: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for statement in statements:
+        if isinstance(statement.subject, NamedNode) and not isinstance(statement.object, Triple):
+            about[statement.subject.value][statement.predicate.value].append(statement.object.value)
+
+    def one(subject: str, name: str) -> str:
+        return min(about[subject].get(iri(name), [""]))
+
+    def used(file: str) -> Used:
+        return Used(one(file, "dct:title"), one(file, "schema:sha256"), sorted(about[file][iri("dct:license")]))
+
+    def settings(run: str) -> dict[str, str]:
+        named = {name.removeprefix(iri("infer:")) for name in about[run] if name.startswith(iri("infer:"))}
+        return {name: one(run, f"infer:{name}") for name in sorted(named.difference(_OWN))}
+
+    return [
+        Run(
+            run,
+            one(run, "void:uriSpace"),
+            one(run, "dct:description"),
+            one(run, "infer:version"),
+            settings(run),
+            sorted(map(used, about[run][iri("prov:used")])),
+        )
+        for run in sorted(about)
+        if one(run, "void:uriSpace") and one(run, "infer:version")
+    ]

@@ -1,0 +1,58 @@
+"""What the server's handlers share."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from starlette.responses import HTMLResponse
+
+from ontolex_infer.graph.graph import TranslationGraph, Word
+from ontolex_infer.review.desk import Desk
+from ontolex_infer.sparql.pool import Pool
+from ontolex_infer.web.entries import Entries, Shown
+from ontolex_infer.web.letters import Letters
+from ontolex_infer.web.overview import overview_of
+from ontolex_infer.web.rendering import templates, title_of
+from ontolex_infer.web.search import Search
+
+# Should any text ever get through as markup, it can still run nothing. Nor can another site frame the review.
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+    "Vary": "Accept",
+}
+DATA_HEADERS = {"Access-Control-Allow-Origin": "*", "X-Content-Type-Options": "nosniff", "Vary": "Accept"}
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float
+    most_bytes: int
+
+
+class Site:
+    def __init__(self, graph: TranslationGraph, store: Future[Path], limits: Limits, desk: Desk | None) -> None:
+        self.graph, self.limits, self.desk, self.pool = graph, limits, desk, Pool(store)
+        self.entries = Entries(graph)
+        self.entries.prepare_paths()
+        self.search, self.letters, self.overview = (
+            Search(self.entries),
+            Letters(self.entries),
+            overview_of(self.entries),
+        )
+        self._templates = templates(
+            title=title_of(list(self.overview.words)), href=address_of, root="/", live=True, reviewing=desk is not None
+        )
+
+    def page(self, template: str, status: int = 200, **names: Any) -> HTMLResponse:
+        text = self._templates.get_template(f"{template}.html").render(names)
+        return HTMLResponse(text.encode(errors="replace"), status, _PAGE_HEADERS)  # A file's name may not be Unicode.
+
+
+def address_of(word: Shown | Word) -> str:
+    """The lemma is not in the path, where a browser would take ".." for a step up."""
+    return f"/word?language={word.language}&lemma={quote(word.lemma, safe='')}"
