@@ -6,6 +6,7 @@ import click
 
 from ontolex_infer.cli import options
 from ontolex_infer.cli.display import note, print_json, print_table, showing_progress
+from ontolex_infer.progress import counted
 
 
 @click.command()
@@ -32,7 +33,7 @@ def review(
     with showing_progress():
         if workbook:
             count = import_decisions(workbook, decisions, categories=categories)
-            note(f"Brought {count:,} new decision{'s' * (count != 1)} from {workbook} into {decisions}.")
+            note(f"Brought {counted(count, 'new decision')} from {workbook} into {decisions}.")
         summary = review_summary(decisions, inputs or None, **reading)
     if as_json:
         print_json(asdict(summary))

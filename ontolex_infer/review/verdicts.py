@@ -47,7 +47,7 @@ class Verdicts:
 
         Where a decision fits several parts of speech, an acceptance takes those that agree, and a rejection all.
         """
-        places = _places(from_rows(self.decided).words, graph)
+        places = places_of(from_rows(self.decided).words, graph)
         sources, targets = (
             places.select(row=pl.col("row") - start, **{side: "id", f"{side}_pos": "pos"})
             for side, start in zip(SIDES, (0, len(self.decided)), strict=True)
@@ -68,7 +68,7 @@ def with_verdicts(graph: TranslationGraph, decisions: StrPath | None) -> tuple[T
 
     verdicts = read_verdicts(decisions)
     words = from_rows(verdicts.accepted).words
-    graph = graph.with_words(words.filter(~pl.int_range(pl.len()).is_in(_places(words, graph)["row"].implode())))
+    graph = graph.with_words(words.filter(~pl.int_range(pl.len()).is_in(places_of(words, graph)["row"].implode())))
     links = verdicts.links_in(graph)
     decided = _keys(links.select(SIDES).to_numpy())
     graph = replace(
@@ -83,7 +83,7 @@ def _keys(pairs: Ids) -> np.ndarray:
     return edge_keys(pairs[:, 0], pairs[:, 1])
 
 
-def _places(words: pl.DataFrame, graph: TranslationGraph) -> pl.DataFrame:
+def places_of(words: pl.DataFrame, graph: TranslationGraph) -> pl.DataFrame:
     """For each `row` of `words`, the `id` and `pos` of the graph's words that it stands for.
 
     They have its part of speech, or failing that a near one; and a word without one stands for any.

@@ -54,7 +54,7 @@ class BackgroundStore:
             if self._stopped:
                 raise Error("the server has stopped.")
             process = self._process = subprocess.Popen(
-                command_for(__name__), stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                command_for(__name__), stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
             )
         progress.log.info("Building the store for SPARQL. The dictionary can be read meanwhile.")
         problem = ""

@@ -13,7 +13,7 @@ from pyoxigraph import Store
 from ontolex_infer.errors import Error
 
 READ_ONLY = "This endpoint is read-only. It takes SELECT, ASK, CONSTRUCT and DESCRIBE queries."
-_ESCAPED_LETTER = re.compile(r"\\(?:u00|U000000)([46][1-9A-Fa-f]|[57][0-9Aa])")
+_ESCAPED_LETTER = re.compile(r"\\\\|\\(?:u00|U000000)([46][1-9A-Fa-f]|[57][0-9Aa])")
 _SERVICE = re.compile("(?<=ser)(?=vice)", re.IGNORECASE)
 _UPDATE = re.compile(r"(?:^|[\s>])(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD)\b", re.IGNORECASE)
 _FORM = re.compile(r"\b(?:SELECT|ASK|CONSTRUCT|DESCRIBE)\b", re.IGNORECASE)
@@ -31,12 +31,12 @@ class Refused(Error):
 
 
 def refuse_service(query: str, prefixes: dict[str, str]) -> None:
-    plain = _ESCAPED_LETTER.sub(lambda escape: chr(int(escape[1], 16)), query)
+    plain = _ESCAPED_LETTER.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else escape[0], query)
     misspelt, count = _SERVICE.subn(f"x{secrets.token_hex(8)}", plain)  # Random, so no name in the query matches it.
     if not count:
         return
     try:
-        Store().query(misspelt, prefixes=prefixes)
+        Store().query(misspelt + "\n", prefixes=prefixes)
         return
     except SyntaxError as error:
         failure = error

@@ -80,7 +80,7 @@ class Pool:
             if (process := self._idle.pop()).returncode is None:
                 return process
         return await asyncio.create_subprocess_exec(
-            *command_for(worker.__name__), folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True
+            *command_for(worker.__name__), folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, process_group=0
         )
 
     async def _ask(self, process: Process, query: Query) -> tuple[str, bytes] | Refused:

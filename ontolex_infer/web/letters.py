@@ -24,7 +24,7 @@ class Letters:
     def _pages(self, language: str) -> dict[str, list[int]]:
         """The ids of the words on each of a language's pages."""
         graph = self._entries.graph
-        span = graph.spans[language]
+        span = graph.spans.get(language, slice(0, 0))
         words = graph.words[span].select("lemma", "folded").with_row_index("id", span.start)
         words = words.with_columns(page=map_distinct(words["lemma"].str.head(2), letters_of)).sort("folded", "id")
         return dict(words.group_by("page").agg("id").sort("page").iter_rows())

@@ -14,7 +14,7 @@ STATIC = Path(__file__).with_name("static")
 
 
 def templates(**names: Any) -> Environment:
-    """`names` are for every page: `title`, `href` (a word's address), and whether the site is `live` and `reviewing`."""
+    """`names` go to every page: `title`, `root`, `href` (a word's address), and if the site is `live` and `reviewing`."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -63,5 +63,5 @@ def title_of(languages: list[str]) -> str:
     'English–French dictionary'
     """
     if len(languages) > 3:
-        return f"A dictionary of {len(languages):,} languages"
+        return f"{len(languages):,}-language dictionary"
     return "–".join(map(language_name, languages)) + " dictionary"

@@ -1,0 +1,34 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ontolex_infer.cli import options
+from ontolex_infer.cli.display import note, print_json, print_table, showing_progress
+
+
+@click.command()
+@options.inputs
+@options.output("The folder to write. Files of your own in it are left alone.", metavar="DIR")
+@click.option("--base-iri", required=True, metavar="IRI", help="The address at which the folder will be served.")
+@click.option("--license", required=True, metavar="IRI", help="The address of the dataset's licence.")
+@click.option("--title", metavar="TEXT", help="The dataset's name. The default is made from its languages.")
+@options.review
+@options.as_json
+@options.reading
+def publish(inputs: tuple[str, ...], output: Path, as_json: bool, reading: dict[str, Any], **choices: Any) -> None:
+    """Write a Linked Open Data site for a static host.
+
+    It has dumps, VoID and DCAT metadata, and pages on which the minted IRIs resolve. All that INPUT states goes in.
+    """
+    from ontolex_infer.publishing.publication import publish
+
+    with showing_progress():
+        done = publish(inputs, output=output, **choices, **reading)
+    if as_json:
+        print_json(asdict(done) | {"rules": [rule._asdict() for rule in done.rules]})
+    else:
+        rows = [(rule.name, "yes" if rule.met else "no", rule.found) for rule in done.rules]
+        print_table(("LOD Cloud rule", "met", "found"), rows)
+    note(f"Wrote {done.triples:,} triples in {done.files:,} files ({done.size / 1e6:,.1f} MB) to {output}.")

@@ -1,0 +1,1 @@
+"""Writing a dataset as a folder for a static host: dumps, metadata and pages."""
