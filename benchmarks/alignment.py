@@ -1,6 +1,6 @@
 """Print the tables of docs/alignment.md, as Markdown.
 
-ONTOLEX_INFER_DATA=FOLDER python benchmarks/alignment.py [audit] [methods] [cleaning] [halves] [nearest]
+ONTOLEX_INFER_DATA=FOLDER python benchmarks/alignment.py [audit] [methods] [shipped] [cleaning] [halves] [nearest]
 """
 
 import sys
@@ -11,9 +11,7 @@ import numpy as np
 from projection import DATA, print_table
 
 import ontolex_infer as oi
-from ontolex_infer.evaluation.alignments import Comparison, compare_alignments
-from ontolex_infer.evaluation.audit import audit as audit_gold
-from ontolex_infer.vectors.alignment.align import align
+from ontolex_infer.evaluation.alignments import Comparison
 from ontolex_infer.vectors.files import read_vectors, write_vectors
 from ontolex_infer.vectors.neighbours import nearest_by_csls
 
@@ -24,14 +22,14 @@ WORDS = 20_000
 
 
 def audit(scratch: Path) -> None:
-    audits = [audit_gold(gold, APERTIUM) for gold in (TRAIN, TEST, FREEDICT)]
+    audits = [oi.audit(gold, APERTIUM) for gold in (TRAIN, TEST, FREEDICT)]
     found = [name for name in audits[0].counts if any(each.counts[name] for each in audits)]
     rows = ([f"`{name}`", *(f"{each.counts[name] / len(each.pairs):.1%}" for each in audits)] for name in found)
     print_table(["Category", "MUSE train", "MUSE test", "FreeDict"], rows)
 
 
 def weighted_test(scratch: Path) -> Path:
-    audit_gold(TEST, APERTIUM).write(scratch / "test.csv")
+    oi.audit(TEST, APERTIUM).write(scratch / "test.csv")
     return scratch / "test.csv"
 
 
@@ -49,16 +47,23 @@ HEADER = ["P@1", "Weighted P@1", "P@1, classifier", "F1, fixed k, CSLS", "F1, fi
 
 def methods(scratch: Path) -> None:
     modes = {"dictionary": TRAIN, "identical": True, "unsupervised": True}
-    runs = compare_alignments([(ENGLISH, FRENCH)], weighted_test(scratch), limit=WORDS, **modes)
+    runs = oi.compare_alignments([(ENGLISH, FRENCH)], weighted_test(scratch), limit=WORDS, **modes)
     print(f"Coverage: {runs[0].coverage:.3f}\n")
     rows = ([f"`{run.method}`", run.mode + " (did not converge)" * (not run.converged), *figures(run)] for run in runs)
     print_table(["Method", "Mode", *HEADER], rows)
 
 
+def shipped(scratch: Path) -> None:
+    [run] = oi.compare_alignments(
+        [(ENGLISH, FRENCH)], weighted_test(scratch), methods=["vecmap"], identical=True, limit=WORDS
+    )
+    print_table(HEADER, [figures(run)])
+
+
 def cleaning(scratch: Path) -> None:
     settings = {"gold": weighted_test(scratch), "methods": ["vecmap"], "dictionary": TRAIN, "limit": WORDS}
-    runs = compare_alignments([(ENGLISH, FRENCH)], clean=True, **settings)
-    runs += compare_alignments([(ENGLISH, FRENCH)], lexicon=APERTIUM, **settings)[1:]
+    runs = oi.compare_alignments([(ENGLISH, FRENCH)], clean=True, **settings)
+    runs += oi.compare_alignments([(ENGLISH, FRENCH)], lexicon=APERTIUM, **settings)[1:]
     names = ["As it is", "`--clean`", "`--lexicon`, Apertium"]
     rows = ([name, run.coverage, *figures(run)] for name, run in zip(names, runs, strict=True))
     print_table(["Vocabulary", "Coverage", *HEADER], rows)
@@ -76,7 +81,7 @@ def write_halves(folder: Path) -> tuple[Path, Path]:
 def halves(scratch: Path) -> None:
     files, rows = write_halves(scratch), []
     for method in ("vecmap", "muse"):
-        found = align(*files, method=method, unsupervised=True, force=True)
+        found = oi.align(*files, method=method, unsupervised=True, force=True)
         best = nearest_by_csls(found.source.matrix, found.target.matrix, 1).rows[:, 0]
         right = [word[1:] == found.target.words[row][1:] for word, row in zip(found.source.words, best, strict=True)]
         rows.append([f"`{method}`", float(np.mean(right)), "yes" if found.convergence.reached else "no"])
@@ -86,22 +91,22 @@ def halves(scratch: Path) -> None:
 def nearest(scratch: Path) -> None:
     vectors = {"vectors": {"en": ENGLISH, "fr": FRENCH}}
     cases = {
-        "MUSE train, vectors | MUSE test": (TRAIN, TEST, vectors),
-        "Apertium, vectors | FreeDict": (APERTIUM, FREEDICT, vectors),
-        "Apertium, LaBSE | FreeDict": (APERTIUM, FREEDICT, {"encoder": "sentence-transformers/LaBSE"}),
+        ("MUSE train, vectors", "MUSE test"): (TRAIN, TEST, vectors),
+        ("Apertium, vectors", "FreeDict"): (APERTIUM, FREEDICT, vectors),
+        ("Apertium, LaBSE", "FreeDict"): (APERTIUM, FREEDICT, {"encoder": "sentence-transformers/LaBSE"}),
     }
     rows = []
-    for name, (inputs, gold, settings) in cases.items():
+    for names, (inputs, gold, settings) in cases.items():
         [result] = oi.evaluate(inputs, gold=gold, method="nearest", **settings).results
         fixed = max(result.fixed_k, key=lambda row: row["headword_f1"])
         first = result.fixed_k[0]
         at_k = f"{fixed['headword_f1']:.3f} (k={fixed['k']})"
-        rows.append([name, first["headword_coverage"], first["p_at_k"], at_k, result.figures["headword_f1"]])
-    print_table(["Input | Gold", "Headword coverage", "P@1", "Headword f1, fixed k", "Headword f1, dynamic k"], rows)
+        rows.append([*names, first["headword_coverage"], first["p_at_k"], at_k, result.figures["headword_f1"]])
+    print_table(["Input", "Gold", "Headword coverage", "P@1", "Headword f1, fixed k", "Headword f1, dynamic k"], rows)
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (audit, methods, cleaning, halves, nearest)}
+    tables = {table.__name__: table for table in (audit, methods, shipped, cleaning, halves, nearest)}
     for name in sys.argv[1:] or tables:
         with TemporaryDirectory() as folder:
             tables[name](Path(folder))

@@ -14,6 +14,7 @@ from ontolex_infer import cache, progress
 from ontolex_infer.errors import Error, needs_extra
 from ontolex_infer.vectors.neighbours import Matrix, unit
 
+RECOMMENDED = "sentence-transformers/LaBSE"
 BATCH = 128
 SAVED_EVERY = 2048  # An interruption loses at most this many words.
 
@@ -97,6 +98,8 @@ def _identity(encoder: str) -> str:
         files = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
         visible = [path for path in files if not any(part.startswith(".") for part in path.parts)]
         return cache.key("encoder", [(path, cache.checksum(folder / path)) for path in visible])
+    if folder.is_absolute() or encoder.startswith((".", "~")):
+        raise Error(f"there is no folder {encoder}. Give a model's folder, or a hub name such as {RECOMMENDED}.")
     if not _revision(encoder):
         _load(encoder, None)  # This downloads it.
     return cache.key("encoder", _revision(encoder) or encoder)
@@ -129,7 +132,7 @@ def _load(encoder: str, identity: str | None) -> Any:
             reason = str(error).strip().partition("\n")[0].rstrip(".")
             raise Error(
                 f"cannot load the encoder {encoder} ({reason}). "
-                "Give a model's folder, or a hub name such as sentence-transformers/LaBSE, and check the connection."
+                f"Give a model's folder, or a hub name such as {RECOMMENDED}, and check the connection."
             ) from error
     # Where the processor has 16-bit arithmetic, it is several times faster, and moves a cosine by about 0.001.
     capabilities: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()

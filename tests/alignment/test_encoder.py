@@ -99,6 +99,8 @@ def test_a_broken_model_is_named(tmp_path):
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(oi.Error, match="holds no model"):
         encode(WORDS, str(tmp_path))
+    with pytest.raises(oi.Error, match="no folder"):
+        encode(WORDS, str(tmp_path / "absent"))
 
 
 def test_the_missing_extra_is_named(monkeypatch):

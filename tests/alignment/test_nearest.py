@@ -103,3 +103,9 @@ def test_noise_and_missing_vectors_are_refused(world, tmp_path):
     with pytest.raises(oi.Error, match="no vectors for oc"):
         proposed(tmp_path, train, {"eu": world / "eu.vec", "an": world / "oc.vec"})
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_words_from_the_vector_files_are_not_headwords(world, tmp_path):
+    rows = proposed(tmp_path, world / "train.eu-oc.txt", world.vectors, source=None, target=None, top=2)
+    inside = rows["source"].is_in(world.source[:400]), rows["target"].is_in(world.target[:400])
+    assert (inside[0] | inside[1]).all() and not inside[0].all() and not inside[1].all()

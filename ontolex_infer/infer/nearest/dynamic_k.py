@@ -14,7 +14,7 @@ from ontolex_infer.infer.nearest.evidence import SharedSpace
 from ontolex_infer.vectors.alignment.geometry import Pairs, among, folds
 
 SHIPPED = Path(__file__).with_name("classifier.json")
-THRESHOLD = 0.3
+THRESHOLD = 0.2  # Low, as dictionaries lack many right pairs, which the classifier takes for wrong ones.
 FEWEST_HEADWORDS, MOST_HEADWORDS = 300, 5000
 FOLDS = 3
 HIDDEN = (32, 16)
