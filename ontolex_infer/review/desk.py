@@ -40,8 +40,8 @@ class Desk:
             self._catch_up()
             row = self._row_of(decision)
             standing = self.file.standing.get(decision.pair) if row is None else self.decided.get(row)
-            if state_of(standing) not in (seen, state_of(decision)) and decision.decision != ADD:
-                raise Overtaken(f"{decision.source.lemma} – {decision.target.lemma} was decided elsewhere meanwhile.")
+            if state_of(standing) not in (seen, state_of(decision)):
+                raise Overtaken(f"{decision.source.lemma} – {decision.target.lemma} was decided elsewhere already.")
             if row is None or decision.decision == UNDO:
                 return [decision]
             return self._with_sample(decision._replace(score=self._score(row)), row, queue)

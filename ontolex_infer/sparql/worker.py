@@ -56,9 +56,9 @@ def framed(message: object) -> bytes:
 
 def answer(store: Store, query: Query) -> tuple[str, bytes]:
     """The media type and the whole result. Raises `Refused`."""
-    refuse_service(query.text, query.prefixes)
     output: Any = _Bounded(query.most_bytes)
     try:
+        refuse_service(query.text, query.prefixes)
         found = store.query(query.text, prefixes=query.prefixes, **_dataset(query))
         media_type = query.graph_type if isinstance(found, QueryTriples) else query.table_type
         if media_type is None:

@@ -53,8 +53,8 @@ class Letters:
                     places[name, f"{other.language}_{other.lemma}_{other.pos}"] = (word.id, other.id)
         anchors: dict[tuple[int, ...], list[str]] = defaultdict(list)
         for fragment in sorted(set(fragments).difference(names)):
-            name, _, other, *_ = f"{fragment}::".split(":")
-            anchors[places.get((name, unquote(other))) or places.get((name,), ())].append(fragment)
+            name, _, target, *_ = f"{fragment}::".split(":")
+            anchors[places.get((name, unquote(target))) or places.get((name,), ())].append(fragment)
         initials = self.labels(language)
         initial = next((initial for initial, pages in initials.items() if letters in pages), "")
         return {

@@ -29,7 +29,7 @@ class Line(NamedTuple):
     end: Node
     bend: tuple[float, float]
     width: float
-    count: int
+    translations: int
     inferred: bool
 
 

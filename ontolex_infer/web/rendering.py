@@ -14,7 +14,7 @@ STATIC = Path(__file__).with_name("static")
 
 
 def templates(**names: Any) -> Environment:
-    """`names` go to every page: `title`, `root`, `href` (a word's address), and if the site is `live` and `reviewing`."""
+    """`names` go to every page, such as `title`, `href` (a word's address) and whether the site is `live`."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,

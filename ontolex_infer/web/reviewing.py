@@ -28,10 +28,10 @@ class Reviewing:
     """The work waits for the disk, so it is done in threads, one at a time."""
 
     def __init__(self, site: Site, desk: Desk, categories: list[Category]) -> None:
-        self._site, self._desk, self._categories, self._turn = site, desk, categories, threading.Lock()
+        self._site, self._desk, self._turn = site, desk, threading.Lock()
         graph = site.graph
         words = graph.words.select("language", "pos")[np.unique(graph.scored.select(SIDES).to_numpy())]
-        self._choices = {
+        self._choices: dict[str, Any] = {
             "languages": words["language"].unique().sort().to_list(),
             "kinds": [pos for pos in words["pos"].unique().sort() if pos],
             "orders": ORDERS,

@@ -67,7 +67,7 @@ def serve(
         with BackgroundStore(contents) as store:
             limits = Limits(query_seconds, int(query_megabytes * 1e6))
             with progress.task("Indexing the words"):
-                site = Site(graph, store.folder, limits, decisions and Desk(graph, decisions))
+                site = Site(graph, store.folder, limits, Desk(graph, decisions) if decisions else None)
             wait([store.folder], timeout=0.2 if contents.large else 30)
             config = uvicorn.Config(
                 app_for(site, reasons),

@@ -92,7 +92,12 @@ def test_review_takes_pairs_out_and_marks_the_accepted(result, tmp_path):
     def decision(kind, english, french, language="fr"):
         return Decision(kind, Word(french, "", language), Word(english, "noun", "en"))
 
-    decided = [("reject", "bank", "banc"), ("accept", "bank", "rive"), ("add", "bank", "berge"), ("add", "bank", "Ufer", "de")]  # fmt: skip
+    decided = [
+        ("reject", "bank", "banc"),
+        ("accept", "bank", "rive"),
+        ("add", "bank", "berge"),
+        ("add", "bank", "Ufer", "de"),
+    ]
     decided += [("reject", LEMMA, "banc"), ("reject", LEMMA, "banque")]
     write_decisions(tmp_path / "decisions", [decision(*each) for each in decided])
     publish(result, base_iri=BASE, license=MIT, output=tmp_path / "site", review=tmp_path / "decisions")

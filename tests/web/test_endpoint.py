@@ -62,8 +62,9 @@ def test_updates_are_refused(client):
 
 
 @pytest.mark.parametrize(
-    "clause", ["SERVICE <URL> {}", "service:q {}", "SERVICESILENT<URL>{}", "?s ?p 1.SeRvIcE#\n<URL>{}", r"\u0053ERVICE <URL> {}"]
-)  # fmt: skip
+    "clause",
+    ["SERVICE <URL> {}", "service:q {}", "SERVICESILENT<URL>{}", "?s ?p 1.SeRvIcE#\n<URL>{}", r"\u0053ERVICE <URL> {}"],
+)
 def test_service_is_refused_however_spelt(client, clause):
     with socket.create_server(("127.0.0.1", 0)) as mock:
         mock.setblocking(False)

@@ -44,6 +44,7 @@ async function show(place, from = 0) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!response.ok) throw new Error(page.querySelector(".lead")?.textContent ?? response.statusText);
   for (const part of ["#card", "#progress"]) $(part).replaceWith(page.querySelector(part));
+  if (cardNumber() !== before) $("#card h1").scrollIntoView({ block: "nearest" });
   selectUndecided(cardNumber() === before ? from : 0);
 }
 
