@@ -110,7 +110,7 @@ def commands(inputs: Inputs, yardstick: float) -> None:
         yield (
             "publish",
             [result, "--base-iri", site["base_iri"], "--license", site["license"], "-o", out / "site"],
-            f"oi.publish({str(result)!r}, {str(out / 'site')!r}, **{site!r})",
+            f"oi.publish({str(result)!r}, output={str(out / 'site')!r}, **{site!r})",
         )
         yield "train", [source, "-o", out / "model.json"], f"oi.train({path})"
 

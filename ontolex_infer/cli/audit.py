@@ -28,7 +28,7 @@ def audit(
 
     The INPUT dictionaries tell lemmas, names and parts of speech. The default categories and weights are our own.
     """
-    from ontolex_infer.evaluation.audit import audit
+    from ontolex_infer.tasks.audit import audit
 
     with showing_progress():
         result = audit(gold, inputs or None, categories=categories, **reading)

@@ -7,7 +7,8 @@ from ontolex_infer.cli import options
 from ontolex_infer.cli.display import print_json, print_table, printable, showing_progress
 
 if TYPE_CHECKING:
-    from ontolex_infer.tasks.lookup import Entry, Finding
+    from ontolex_infer.infer.findings import Finding
+    from ontolex_infer.tasks.lookup import Entry
 
 _MOST_NOTES = 4
 

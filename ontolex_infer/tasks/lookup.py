@@ -1,8 +1,8 @@
 """One word's known and inferred translations, with the reasons."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass
+from itertools import chain, product
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,13 +10,13 @@ from rapidfuzz import fuzz, process
 
 from ontolex_infer.errors import Error
 from ontolex_infer.files import StrPath
-from ontolex_infer.graph.graph import TranslationGraph, Word
+from ontolex_infer.graph.graph import LanguagePair, TranslationGraph, Word
 from ontolex_infer.graph.spelling import clean_text, fold
 from ontolex_infer.infer.catalogue import DEFAULT_METHOD
-from ontolex_infer.infer.explain import best_paths
+from ontolex_infer.infer.findings import Finding, explained, known_findings, notes_of
 from ontolex_infer.infer.limits import without_hubs
 from ontolex_infer.infer.method import make_methods
-from ontolex_infer.infer.selection import best_first, chosen_threshold, new_candidates, select, without_pairs
+from ontolex_infer.infer.selection import chosen_threshold, new_candidates, ranked, select, without_pairs
 from ontolex_infer.read.load import load
 from ontolex_infer.read.sources import Inputs
 from ontolex_infer.review.verdicts import with_verdicts
@@ -27,25 +27,7 @@ from ontolex_infer.tasks.settings import split_settings
 from ontolex_infer.vectors.space_files import open_space
 from ontolex_infer.workers import in_threads
 
-MOST_RIVALS = 3
 NEAREST = 5  # Neighbours shown in each language, when the score is a cosine.
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A translation of `word`. "unlikely" is the best candidate of a language in which nothing better was found.
-
-    paths:  the pivot words on each of its best paths.
-    rivals: the word's other candidates in that language, and other words with this candidate, with their scores.
-    """
-
-    word: Word
-    translation: Word
-    status: Literal["known", "inferred", "unlikely"]
-    score: float | None = None
-    paths: list[list[Word]] = field(default_factory=list)
-    rivals: list[tuple[Word, float]] = field(default_factory=list)
-    glosses: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -76,45 +58,43 @@ def lookup(
         return _in_space(lemma, path, source, target, threshold or 0, top or NEAREST)
     options, reading = split_settings(settings)
     [chosen] = make_methods([method], **options)
+    passing = chosen_threshold(chosen, threshold)
     top = top or (NEAREST if chosen.score_kind == "cosine" and threshold is None else None)
-    threshold = chosen_threshold(chosen, threshold, top)
+    least = chosen_threshold(chosen, threshold, top)
     graph, verdicts = with_verdicts(load(inputs, **reading), review)
     languages = sorted({*graph.languages, *chosen.own_languages()})
     sources, targets = known_languages(source, languages), known_languages(target, languages) or languages
     graph = with_new_lemmas(graph, pl.Series([clean_text(lemma)]), set(sources) & set(chosen.own_languages()))
-    words = [graph.word(each) for each in _matching(graph, lemma, sources)]
+    its_languages = sorted({graph.word(each).language for each in _matching(graph, lemma, sources)})
     pairs = [
-        (one, other)
-        for one in dict.fromkeys(word.language for word in words)
-        for other in targets
-        if one != other and chosen.obstacle(graph, one, other) is None
+        pair for pair in product(its_languages, targets) if pair[0] != pair[1] and not chosen.obstacle(graph, *pair)
     ]
-    graph = chosen.add_words(graph, pairs) if pairs else graph
-    ids = np.array(_matching(graph, lemma, sources), np.int32)
+    graph = chosen.add_words(graph, pairs)
+    words = {graph.word(each): each for each in _matching(graph, lemma, sources or its_languages)}
     evidence, rejected = without_hubs(graph), verdicts.rejected_in(graph)
     scorer = chosen.scorer(evidence)
 
-    def inferred(pair: tuple[str, str]) -> list[Finding]:
-        headwords = np.array([each for each in ids if graph.word(each).language == pair[0]], np.int32)
+    def inferred(pair: LanguagePair) -> list[Finding]:
+        headwords = np.array([each for word, each in words.items() if word.language == pair[0]], np.int32)
         candidates = without_pairs(new_candidates(scorer(*pair, headwords), graph, *pair), rejected)
-        return [finding for each in headwords for finding in _inferred(evidence, candidates, each, threshold, top)]
+        own = ranked(candidates.filter(pl.col("source").is_in(headwords)))
+        kept = select(own, least, top)
+        served = np.concatenate([kept["source"].to_numpy(), graph.edges_between(*pair)[:, 0]])
+        best_of_unserved = own.filter(pl.col("rank") == 1, ~pl.col("source").is_in(served))
+        return [each for shown in (kept, best_of_unserved) for each in explained(evidence, shown, candidates, passing)]
 
-    findings = [finding for each in ids for finding in _known(graph, each) if finding.translation.language in targets]
-    findings += [finding for found in in_threads(inferred, pairs) for finding in found]
-    served = {(each.word, each.translation.language) for each in findings if each.status == "known"}
-    findings = [
-        each for each in findings if each.status != "unlikely" or (each.word, each.translation.language) not in served
-    ]
+    findings = [found for each in words.values() for found in known_findings(graph, each)]
+    findings = [found for found in findings if found.translation.language in targets]
+    findings += chain.from_iterable(in_threads(inferred, pairs))
     findings.sort(key=lambda finding: finding.translation.language)
     return [
         Entry(
             word,
-            _notes(graph, each, "glosses"),
-            _notes(graph, each, "examples"),
+            notes_of(graph, each, "glosses"),
+            notes_of(graph, each, "examples"),
             [found for found in findings if found.word == word],
         )
-        for each in ids
-        for word in [graph.word(each)]
+        for word, each in words.items()
     ]
 
 
@@ -132,40 +112,6 @@ def _matching(graph: TranslationGraph, lemma: str, languages: list[str]) -> list
     raise Error(f'"{lemma}" is not a word of {" or ".join(languages) or "the input"}. {advice}')
 
 
-def _notes(graph: TranslationGraph, word: int, column: str) -> list[str]:
-    return str(graph.words[column][int(word)] or "").splitlines()
-
-
-def _known(graph: TranslationGraph, word: int) -> Iterator[Finding]:
-    for other in graph.translations_of(word):
-        yield Finding(graph.word(word), graph.word(other), "known", glosses=_notes(graph, other, "glosses"))
-
-
-def _inferred(
-    graph: TranslationGraph, candidates: pl.DataFrame, word: int, threshold: float, top: int | None
-) -> Iterator[Finding]:
-    own = best_first(candidates.filter(pl.col("source") == word))
-    kept = select(own, threshold, top)
-    shown = kept if len(kept) else own.head(1)
-    paths = best_paths(graph, shown["source"].to_numpy(), shown["target"].to_numpy())
-    for place, (target, score) in enumerate(shown.select("target", "score").iter_rows()):
-        pivots = paths.filter(pl.col("pair") == place).select("first", "second").rows()
-        others = own.filter(pl.col("target") != target).select(other="target", score="score")
-        claimants = candidates.filter(pl.col("target") == target, pl.col("source") != word).select(
-            other="source", score="score"
-        )
-        rivals = pl.concat([others, claimants]).sort("score", "other", descending=[True, False]).head(MOST_RIVALS)
-        yield Finding(
-            graph.word(word),
-            graph.word(target),
-            "inferred" if len(kept) else "unlikely",
-            score,
-            [[graph.word(pivot) for pivot in path if pivot is not None] for path in pivots],
-            [(graph.word(other), other_score) for other, other_score in rivals.iter_rows()],
-            _notes(graph, target, "glosses"),
-        )
-
-
 def _in_space(
     lemma: str, path: StrPath, source: OneOrMore, target: OneOrMore, threshold: float, top: int
 ) -> list[Entry]:
@@ -178,7 +124,7 @@ def _in_space(
             "target_language", maintain_order=True
         )
         findings = [
-            Finding(word, Word(*other), "inferred", round(score, 4))
+            Finding(word, Word(*other), "nearby", round(score, 4))
             for *other, score in rows.select("target", "target_pos", "target_language", "score").iter_rows()
             if not targets or other[2] in targets
         ]

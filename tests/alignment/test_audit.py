@@ -3,10 +3,10 @@ import json
 import pytest
 
 import ontolex_infer as oi
-from ontolex_infer.evaluation.audit import audit
 from ontolex_infer.evaluation.categories import error_categories, read_categories
 from ontolex_infer.evaluation.gold import read_gold
 from ontolex_infer.graph.build import graph_of
+from ontolex_infer.tasks.audit import audit
 
 CASES = {
     ("dog", "chien"): "correct",
