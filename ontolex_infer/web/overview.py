@@ -12,6 +12,7 @@ from ontolex_infer.graph.records import SIDES
 from ontolex_infer.web.entries import Entries, Shown
 
 BINS = 20
+_SAMPLES = 6
 _MOST_DRAWN = 24  # Languages.
 _RADIUS = (190, 125)  # The drawing's centre is at 0, 0.
 
@@ -69,16 +70,23 @@ def overview_of(entries: Entries) -> Overview:
         for (first, second), count in counts.items()
         if first in nodes and second in nodes
     ]
-    busiest = np.argsort(-np.bincount((ends if len(ends) else graph.edges).ravel()), stable=True)[:30]
-    samples = {word.lemma: word for word in entries.shown(busiest.tolist()).values() if entries.degrees[word.id]}
     return Overview(
         words,
         {pair: (known[pair], inferred[pair]) for pair in pairs},
         np.bincount(places, minlength=BINS).tolist(),
         list(nodes.values()),
         lines,
-        list(samples.values())[:6],
+        _samples(entries, ends),
     )
+
+
+def _samples(entries: Entries, ends: np.ndarray) -> list[Shown]:
+    """Well-connected words with a few inferred translations. Those with the most are seldom real words."""
+    inferred = np.bincount(ends.ravel(), minlength=len(entries.degrees))
+    merit = np.minimum(entries.degrees, 12) * (1 + 12 * (inferred == 3) + 6 * (inferred == 2))
+    best = np.flatnonzero(merit >= max(np.sort(merit)[-_SAMPLES:][0], 1))
+    spread = best[:: max(len(best) // _SAMPLES, 1)][:_SAMPLES]
+    return list({word.lemma: word for word in entries.shown(spread.tolist()).values()}.values())
 
 
 def _ring(languages: list[str], counts: Counter[LanguagePair]) -> dict[str, Node]:
