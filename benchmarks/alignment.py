@@ -8,14 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from projection import DATA, print_table
+from common import DATA, FASTTEXT, GLOVE, print_table
 
 import ontolex_infer as oi
 from ontolex_infer.evaluation.alignments import Comparison
 from ontolex_infer.vectors.files import read_vectors, write_vectors
 from ontolex_infer.vectors.neighbours import nearest_by_csls
 
-ENGLISH, FRENCH = DATA / "vectors/glove.6B.50d.txt.gz", DATA / "vectors/fasttext.fr.300d.vec.gz"
 TRAIN, TEST = DATA / "gold/muse-en-fr.train.txt", DATA / "gold/muse-en-fr.test.txt"
 FREEDICT, APERTIUM = DATA / "gold/en-fr.tsv.gz", DATA / "apertium"
 WORDS = 20_000
@@ -47,7 +46,7 @@ HEADER = ["P@1", "Weighted P@1", "P@1, classifier", "F1, fixed k, CSLS", "F1, fi
 
 def methods(scratch: Path) -> None:
     modes = {"dictionary": TRAIN, "identical": True, "unsupervised": True}
-    runs = oi.compare_alignments([(ENGLISH, FRENCH)], weighted_test(scratch), limit=WORDS, **modes)
+    runs = oi.compare_alignments([(GLOVE, FASTTEXT)], weighted_test(scratch), limit=WORDS, **modes)
     print(f"Coverage: {runs[0].coverage:.3f}\n")
     rows = ([f"`{run.method}`", run.mode + " (did not converge)" * (not run.converged), *figures(run)] for run in runs)
     print_table(["Method", "Mode", *HEADER], rows)
@@ -55,15 +54,15 @@ def methods(scratch: Path) -> None:
 
 def shipped(scratch: Path) -> None:
     [run] = oi.compare_alignments(
-        [(ENGLISH, FRENCH)], weighted_test(scratch), methods=["vecmap"], identical=True, limit=WORDS
+        [(GLOVE, FASTTEXT)], weighted_test(scratch), methods=["vecmap"], identical=True, limit=WORDS
     )
     print_table(HEADER, [figures(run)])
 
 
 def cleaning(scratch: Path) -> None:
     settings = {"gold": weighted_test(scratch), "methods": ["vecmap"], "dictionary": TRAIN, "limit": WORDS}
-    runs = oi.compare_alignments([(ENGLISH, FRENCH)], clean=True, **settings)
-    runs += oi.compare_alignments([(ENGLISH, FRENCH)], lexicon=APERTIUM, **settings)[1:]
+    runs = oi.compare_alignments([(GLOVE, FASTTEXT)], clean=True, **settings)
+    runs += oi.compare_alignments([(GLOVE, FASTTEXT)], lexicon=APERTIUM, **settings)[1:]
     names = ["As it is", "`--clean`", "`--lexicon`, Apertium"]
     rows = ([name, run.coverage, *figures(run)] for name, run in zip(names, runs, strict=True))
     print_table(["Vocabulary", "Coverage", *HEADER], rows)
@@ -71,7 +70,7 @@ def cleaning(scratch: Path) -> None:
 
 def write_halves(folder: Path) -> tuple[Path, Path]:
     """Two halves of each French vector, in different orders, where s7 is to be translated as t7."""
-    matrix, random = read_vectors(FRENCH, limit=5000).matrix, np.random.default_rng(5)
+    matrix, random = read_vectors(FASTTEXT, limit=5000).matrix, np.random.default_rng(5)
     for letter, half in (("s", matrix[:, :150]), ("t", matrix[:, 150:])):
         order = np.arange(len(matrix)) if letter == "s" else random.permutation(len(matrix))
         write_vectors(folder / f"{letter}.vec", [f"{letter}{number}" for number in order], half[order])
@@ -89,7 +88,7 @@ def halves(scratch: Path) -> None:
 
 
 def nearest(scratch: Path) -> None:
-    vectors = {"vectors": {"en": ENGLISH, "fr": FRENCH}}
+    vectors = {"vectors": {"en": GLOVE, "fr": FASTTEXT}}
     cases = {
         ("MUSE train, vectors", "MUSE test"): (TRAIN, TEST, vectors),
         ("Apertium, vectors", "FreeDict"): (APERTIUM, FREEDICT, vectors),

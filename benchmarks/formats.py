@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from common import print_table
 from inputs import Inputs
-from timing import print_table, seconds_inside
+from timing import seconds_inside
 
 # As in the yardstick, a bare parse hands each statement, element, row or line to Python, and does nothing with it.
 BARE = {

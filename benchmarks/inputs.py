@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -11,21 +10,19 @@ from itertools import groupby
 from pathlib import Path
 
 import freedict
+from common import ROOT
 
 import ontolex_infer as oi
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 # Debian's packages, in languages and scripts that the Apertium corpus mostly lacks.
-FREEDICT = "deu-fra deu-swe deu-pol deu-rus deu-bul fra-ita fra-pol fra-rus fra-swe ita-swe pol-ita pol-rus swe-rus eng-fin fin-swe"
+FREEDICT = """deu-fra deu-swe deu-pol deu-rus deu-bul fra-ita fra-pol fra-rus fra-swe ita-swe pol-ita pol-rus swe-rus
+    eng-fin fin-swe"""
 
 
 class Inputs:
     def __init__(self, work: Path) -> None:
-        if "ONTOLEX_INFER_DATA" not in os.environ:
-            raise SystemExit("Set ONTOLEX_INFER_DATA; docs/measurements.md says to what.")
-        self.data, self.work = Path(os.environ["ONTOLEX_INFER_DATA"]).resolve(), work.resolve()
-        self.glove = self.data / "data/vectors/glove.6B.50d.txt.gz"
-        self.fasttext = self.data / "data/vectors/fasttext.fr.300d.vec.gz"
+        self.work = work.resolve()
         self.out = self.work / "out"
         self.out.mkdir(parents=True, exist_ok=True)
 
@@ -40,7 +37,7 @@ class Inputs:
 
     def corpus(self, kind: str, copies: int = 1) -> Path:
         """The 27 Apertium dictionaries, as "turtle" or "tiad"."""
-        tool = [sys.executable, self.data / "tools/corpus.py"]
+        tool = [sys.executable, ROOT / "tools/corpus.py"]
         options = ["--format", kind, "--copies", str(copies)]
         return self.made(f"{kind}-{copies}", lambda path: subprocess.run([*tool, path, *options], check=True))
 

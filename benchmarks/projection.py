@@ -3,17 +3,15 @@
 ONTOLEX_INFER_DATA=FOLDER python benchmarks/projection.py [leave-one-out] [extensions] [freedict]
 """
 
-import os
 import sys
-from collections.abc import Iterable, Sequence
-from pathlib import Path
 from statistics import fmean
+
+from common import DATA, FASTTEXT, GLOVE, print_table
 
 import ontolex_infer as oi
 
-DATA = Path(os.environ.get("ONTOLEX_INFER_DATA") or sys.exit("Set ONTOLEX_INFER_DATA.")) / "data"
-GLOVE = {"en": DATA / "vectors/glove.6B.50d.txt.gz"}
-BOTH = GLOVE | {"fr": DATA / "vectors/fasttext.fr.300d.vec.gz"}
+ENGLISH = {"en": GLOVE}
+BOTH = ENGLISH | {"fr": FASTTEXT}
 METHODS = ["projection", "senses", "projection-plus"]
 
 # The dictionaries on which the steps and the thresholds of projection-plus were chosen.
@@ -29,23 +27,17 @@ PAPER = {
 
 PLUS = ["whiten", "fill-gaps", "own-directions", "all-dictionaries"]
 VARIANTS = {
-    "As published": (GLOVE, []),
-    **{f"`{step}` alone": (GLOVE, [step]) for step in ("whiten", "fill-gaps", "all-dictionaries")},
-    "Those three": (GLOVE, ["whiten", "fill-gaps", "all-dictionaries"]),
-    "With `own-directions` too: `projection-plus`": (GLOVE, PLUS),
+    "As published": (ENGLISH, []),
+    **{f"`{step}` alone": (ENGLISH, [step]) for step in ("whiten", "fill-gaps", "all-dictionaries")},
+    "Those three": (ENGLISH, ["whiten", "fill-gaps", "all-dictionaries"]),
+    "With `own-directions` too: `projection-plus`": (ENGLISH, PLUS),
     "The same with French vectors, by `matrix`": (BOTH, [*PLUS, "matrix"]),
     "The same with French vectors, concatenated": (BOTH, PLUS),
 }
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], decimals: int = 3) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(f"{cell:.{decimals}f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
-    print(flush=True)
-
-
 def leave_one_out(graph: oi.TranslationGraph) -> None:
-    report = oi.evaluate(graph, leave_one_out=True, method=METHODS, vectors=GLOVE)
+    report = oi.evaluate(graph, leave_one_out=True, method=METHODS, vectors=ENGLISH)
     f1 = {(result.method, result.gold): result.figures["f1"] for result in report.results}
     golds = {gold for _, gold in f1}
     print_table(
@@ -78,7 +70,7 @@ def extensions(graph: oi.TranslationGraph) -> None:
 
 
 def freedict(graph: oi.TranslationGraph) -> None:
-    report = oi.evaluate(graph, gold=DATA / "gold/en-fr.tsv.gz", method=METHODS, vectors=GLOVE)
+    report = oi.evaluate(graph, gold=DATA / "gold/en-fr.tsv.gz", method=METHODS, vectors=ENGLISH)
     print_table(
         ["Method", "Precision", "Recall", "f1", "Best threshold", "f1 there"],
         (

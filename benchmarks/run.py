@@ -13,8 +13,9 @@ from pathlib import Path
 
 import formats
 import web
+from common import DATA, FASTTEXT, GLOVE, print_table
 from inputs import EXAMPLES, Inputs
-from timing import COMMAND, Cost, cost_of, print_table, seconds_inside
+from timing import COMMAND, Cost, cost_of, seconds_inside
 
 PAIR = ("--source", "en", "--target", "fr")
 RDFLIB = """graph = rdflib.Graph().parse(path)
@@ -35,7 +36,7 @@ def row(name: str, cost: Cost, yardstick: float) -> list[object]:
 
 def targets(inputs: Inputs, yardstick: float) -> None:
     turtle, tiad, out = inputs.corpus("turtle"), inputs.corpus("tiad"), inputs.out / "out.ttl"
-    vectors = ("--vectors", f"en={inputs.glove}")
+    vectors = ("--vectors", f"en={GLOVE}")
     cold = {
         "One pair from 27 Turtle files, cold": ("enrich", turtle, *PAIR, "-o", out),
         "One pair from one Turtle file, cold": ("enrich", inputs.one_file(), *PAIR, "-o", out),
@@ -62,7 +63,7 @@ def targets(inputs: Inputs, yardstick: float) -> None:
         setup = f"import ontolex_infer as oi\ngraph = oi.load({str(turtle)!r})\nembed = oi.embed"
         yield row(
             "Projecting 13 languages, once loaded",
-            seconds_inside(setup, f"embed(graph, vectors={{'en': {str(inputs.glove)!r}}})"),
+            seconds_inside(setup, f"embed(graph, vectors={{'en': {str(GLOVE)!r}}})"),
             yardstick,
         )
         path = turtle / "apertium-en-es.ttl"
@@ -123,7 +124,7 @@ def commands(inputs: Inputs, yardstick: float) -> None:
 
     small = [(job[0], both(*job)) for job in jobs(EXAMPLES / "input.ttl", ("en", "es"), "bank", EXAMPLES / "en.vec")]
     cost_of(*COMMAND, "inspect", inputs.freedict())
-    large = (both(*job) for job in jobs(inputs.freedict(), ("de", "ru"), "Bank", inputs.glove))
+    large = (both(*job) for job in jobs(inputs.freedict(), ("de", "ru"), "Bank", GLOVE))
     rows = (
         [f"`{name}`", *example[:2], *real[:2], f"{real[2]:.1f}"]
         for (name, example), real in zip(small, large, strict=True)
@@ -132,14 +133,14 @@ def commands(inputs: Inputs, yardstick: float) -> None:
 
 
 def methods(inputs: Inputs, yardstick: float) -> None:
-    source, english = inputs.freedict(), ("--vectors", f"en={inputs.glove}")
+    source, english = inputs.freedict(), ("--vectors", f"en={GLOVE}")
     cost_of(*COMMAND, "inspect", source)
     enrich = ("enrich", source, "-o", inputs.out / "out.ttl", "--source", "fr", "--target", "fi", "--method")
-    seeds = inputs.data / "data/gold/muse-en-fr.train.txt"
+    seeds = DATA / "gold/muse-en-fr.train.txt"
     align = (
         "align",
-        inputs.glove,
-        inputs.fasttext,
+        GLOVE,
+        FASTTEXT,
         "--limit",
         20_000,
         "--dictionary",
@@ -156,7 +157,7 @@ def methods(inputs: Inputs, yardstick: float) -> None:
         inputs.out / "out.ttl",
         *english,
         "--vectors",
-        f"fr={inputs.fasttext}",
+        f"fr={FASTTEXT}",
         "--method",
     )
     runs = {

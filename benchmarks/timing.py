@@ -1,4 +1,4 @@
-"""Wall time and peak memory of a command, over all its processes, and tables of them."""
+"""Wall time and peak memory of a command, over all its processes."""
 
 import os
 import subprocess
@@ -6,7 +6,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -62,11 +62,3 @@ def seconds_inside(setup: str, code: str) -> Cost:
     program = f"{setup}\nimport time\nstart = time.perf_counter()\n{code}\nprint(time.perf_counter() - start)"
     cost = cost_of(sys.executable, "-c", program)
     return cost._replace(seconds=float(cost.printed.split()[-1]))
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], decimals: int = 3) -> None:
-    """In Markdown, for the docs. Each row is printed as soon as it is measured."""
-    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
-    for row in rows:
-        cells = (f"{cell:.{decimals}f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |", flush=True)

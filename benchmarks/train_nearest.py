@@ -6,12 +6,10 @@ The labels are Apertium's pairs, and those inferred from them. The headwords of 
 """
 
 import json
-import os
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
+from common import DATA
 
 import ontolex_infer as oi
 from ontolex_infer.infer.catalogue import Options
@@ -19,7 +17,6 @@ from ontolex_infer.infer.nearest.dynamic_k import SHIPPED, Examples, examples, t
 from ontolex_infer.infer.nearest.method import Nearest
 from ontolex_infer.vectors.alignment.vocabulary import pairs_of
 
-DATA = Path(os.environ.get("ONTOLEX_INFER_DATA") or sys.exit("Set ONTOLEX_INFER_DATA.")) / "data"
 VECTORS = Options(vectors={"en": DATA / "vectors/glove.6B.50d.txt.gz", "fr": DATA / "vectors/fasttext.fr.300d.vec.gz"})
 LABSE = Options(encoder="sentence-transformers/LaBSE")
 MINILM = Options(encoder="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")

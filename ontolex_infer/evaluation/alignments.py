@@ -14,7 +14,7 @@ from ontolex_infer.evaluation.gold import Gold, read_gold
 from ontolex_infer.evaluation.measures import FIXED_KS, Figures, Judged, judge
 from ontolex_infer.files import StrPath
 from ontolex_infer.graph.build import graph_of
-from ontolex_infer.graph.graph import LanguagePair, TranslationGraph, Word
+from ontolex_infer.graph.graph import LanguagePair, Mask, TranslationGraph, Word
 from ontolex_infer.graph.languages import language_tag
 from ontolex_infer.infer.classifier import Floats
 from ontolex_infer.infer.nearest.dynamic_k import THRESHOLD, classifier_for
@@ -31,7 +31,7 @@ from ontolex_infer.vectors.alignment.align import (
 )
 from ontolex_infer.vectors.alignment.geometry import Pairs
 from ontolex_infer.vectors.alignment.methods import SUPERVISED, align_vectors
-from ontolex_infer.vectors.alignment.vocabulary import Mask, renumbered, rows_of, subset
+from ontolex_infer.vectors.alignment.vocabulary import renumbered, rows_of, subset
 from ontolex_infer.vectors.files import Vectors
 
 _MEASURES = {

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ontolex_infer.errors import Error
-from ontolex_infer.graph.graph import LanguagePair, TranslationGraph, edge_keys
+from ontolex_infer.graph.graph import LanguagePair, TranslationGraph, row_keys
 from ontolex_infer.graph.records import SIDES, to_rows
 from ontolex_infer.read.gather import checksums_of, gather, log_skipped
 from ontolex_infer.read.settings import Reading
@@ -83,6 +83,4 @@ def without_gold(graph: TranslationGraph, gold: Gold) -> TranslationGraph:
     hidden = edges[lemmas.with_row_index().join(gold.pairs, on=SIDES, how="semi")["index"].to_numpy()]
     if not len(hidden):
         return graph
-    return graph.keeping(
-        ~np.isin(edge_keys(graph.edges[:, 0], graph.edges[:, 1]), edge_keys(hidden[:, 0], hidden[:, 1]))
-    )
+    return graph.keeping(~np.isin(row_keys(graph.edges), row_keys(hidden)))

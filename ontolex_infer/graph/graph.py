@@ -211,6 +211,10 @@ def edge_keys(first: Ids, second: Ids) -> NDArray[np.int64]:
     return np.asarray(np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second))
 
 
+def row_keys(pairs: Ids) -> NDArray[np.int64]:
+    return edge_keys(pairs[:, 0], pairs[:, 1])
+
+
 def distinct_edges(pairs: Ids) -> Ids:
-    keys = pl.Series(edge_keys(pairs[:, 0], pairs[:, 1])).sort().unique(maintain_order=True).to_numpy()
+    keys = pl.Series(row_keys(pairs)).sort().unique(maintain_order=True).to_numpy()
     return np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from ontolex_infer.errors import Error
-from ontolex_infer.graph.graph import Ids, TranslationGraph, edge_keys
+from ontolex_infer.graph.graph import Ids, TranslationGraph, row_keys
 from ontolex_infer.infer.method import Method
 
 FLIP = {"source": "target", "target": "source"}
@@ -27,8 +27,8 @@ def new_candidates(candidates: pl.DataFrame, graph: TranslationGraph, source: st
 def without_pairs(links: pl.DataFrame, pairs: Ids) -> pl.DataFrame:
     if not len(pairs):
         return links
-    keys = pl.Series(edge_keys(links["source"].to_numpy(), links["target"].to_numpy()))
-    return links.filter(~keys.is_in(pl.Series(edge_keys(pairs[:, 0], pairs[:, 1])).implode()))
+    keys = pl.Series(row_keys(links.select("source", "target").to_numpy()))
+    return links.filter(~keys.is_in(pl.Series(row_keys(pairs)).implode()))
 
 
 def best_first(links: pl.DataFrame) -> pl.DataFrame:

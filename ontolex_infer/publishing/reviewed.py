@@ -1,15 +1,14 @@
 """Review decisions, applied to the statements that are to be published."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from ontolex_infer import cache, progress
+from ontolex_infer import progress
 from ontolex_infer.errors import Error
 from ontolex_infer.files import StrPath
-from ontolex_infer.graph.graph import WORD_KEY, Ids, Source, TranslationGraph, edge_keys
+from ontolex_infer.graph.graph import WORD_KEY, TranslationGraph, row_keys
 from ontolex_infer.graph.languages import standard_language
 from ontolex_infer.graph.parts_of_speech import standard_pos
 from ontolex_infer.graph.records import SIDES, map_distinct
@@ -37,12 +36,12 @@ def with_decisions(
     )
     languages = decided.select("source_language", "target_language").rows()
     decided = decided.filter(pl.Series([tuple(sorted(pair)) in present for pair in languages], dtype=pl.Boolean))
-    decided = decided.with_columns(key=_keys(decided.select(SIDES).to_numpy()))
-    stands = pl.col("accepted") & pl.col("key").is_in(_keys(known).implode())
+    decided = decided.with_columns(key=row_keys(decided.select(SIDES).to_numpy()))
+    stands = pl.col("accepted") & pl.col("key").is_in(pl.Series(row_keys(known)).implode())
     changed = decided.filter(~stands)
 
     nodes = _translations(table, reviewed).join(changed, on="key", how="semi")
-    _refuse_what_stays(changed, nodes, _keys(np.concatenate([known, scored])), reviewed)
+    _refuse_what_stays(changed, nodes, pl.Series(row_keys(np.concatenate([known, scored]))), reviewed)
     table = _without(table, nodes["node"], base)
 
     accepted = changed.filter("accepted").sort(SIDES).with_columns(score=pl.lit(None, pl.Float64))
@@ -51,20 +50,15 @@ def with_decisions(
         Part(source, target, REVIEWED, links.select(*SIDES, "score")) for (source, target), links in groups.items()
     ]
     if parts:
-        used = (*graph.sources, Source(Path(decisions).name, cache.checksum(decisions, remember=False)))
         words = _with_iris_moved(reviewed.words, table)
-        dictionary = Dictionary(words, list(groups), parts, Run(used, {"method": REVIEWED}, base))
+        dictionary = Dictionary(words, list(groups), parts, Run(reviewed.sources, {"method": REVIEWED}, base))
         terms = table.schema["subject"]
         assert isinstance(terms, pl.Categorical)
         table = pl.concat([table, table_of(quads_of(dictionary), terms)])
     rejected = progress.counted(nodes.join(accepted, on="key", how="anti")["key"].n_unique(), "rejected translation")
     progress.log.info("Left out %s, and marked %s as reviewed.", rejected, f"{len(accepted):,}")
-    shown = reviewed.edges[np.isin(_keys(reviewed.edges), pl.concat([_keys(known), accepted["key"]]))]
+    shown = reviewed.edges[np.isin(row_keys(reviewed.edges), pl.concat([row_keys(known), accepted["key"]]))]
     return table, replace(reviewed, edges=shown)
-
-
-def _keys(edges: Ids) -> pl.Series:
-    return pl.Series(edge_keys(edges[:, 0], edges[:, 1]))
 
 
 def _translations(table: pl.DataFrame, graph: TranslationGraph) -> pl.DataFrame:
@@ -84,7 +78,7 @@ def _translations(table: pl.DataFrame, graph: TranslationGraph) -> pl.DataFrame:
         for side in SIDES
     )
     links = sources.join(targets, on="node")
-    return links.select("node", key=_keys(links.select(SIDES).to_numpy().reshape(-1, 2)))
+    return links.select("node", key=row_keys(links.select(SIDES).to_numpy().reshape(-1, 2)))
 
 
 def _refuse_what_stays(changed: pl.DataFrame, nodes: pl.DataFrame, stated: pl.Series, graph: TranslationGraph) -> None:

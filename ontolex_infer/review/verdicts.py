@@ -1,12 +1,14 @@
 """What review decisions mean for a graph, whose parts of speech need not be those that the reviewer saw."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from ontolex_infer import cache
 from ontolex_infer.files import StrPath
-from ontolex_infer.graph.graph import WORD_KEY, Ids, TranslationGraph, distinct_edges, edge_keys
+from ontolex_infer.graph.graph import WORD_KEY, Ids, Source, TranslationGraph, distinct_edges, row_keys
 from ontolex_infer.graph.records import SIDES, column_name, from_rows
 
 PAIRS = pl.Schema({column_name(side, detail): pl.String() for side in SIDES for detail in WORD_KEY})
@@ -70,17 +72,14 @@ def with_verdicts(graph: TranslationGraph, decisions: StrPath | None) -> tuple[T
     words = from_rows(verdicts.accepted).words
     graph = graph.with_words(words.filter(~pl.int_range(pl.len()).is_in(places_of(words, graph)["row"].implode())))
     links = verdicts.links_in(graph)
-    decided = _keys(links.select(SIDES).to_numpy())
+    decided = row_keys(links.select(SIDES).to_numpy())
     graph = replace(
         graph,
-        edges=graph.edges[~np.isin(_keys(graph.edges), decided)],
-        scored=graph.scored.filter(~np.isin(_keys(graph.scored.select(SIDES).to_numpy()), decided)),
+        sources=(*graph.sources, Source(Path(decisions).name, cache.checksum(decisions, remember=False))),
+        edges=graph.edges[~np.isin(row_keys(graph.edges), decided)],
+        scored=graph.scored.filter(~np.isin(row_keys(graph.scored.select(SIDES).to_numpy()), decided)),
     )
     return graph.with_edges(links.filter("accepted").select(SIDES).to_numpy()), verdicts
-
-
-def _keys(pairs: Ids) -> np.ndarray:
-    return edge_keys(pairs[:, 0], pairs[:, 1])
 
 
 def places_of(words: pl.DataFrame, graph: TranslationGraph) -> pl.DataFrame:

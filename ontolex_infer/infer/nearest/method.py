@@ -9,7 +9,7 @@ import polars as pl
 
 from ontolex_infer import progress
 from ontolex_infer.errors import Error
-from ontolex_infer.graph.graph import Ids, LanguagePair, TranslationGraph
+from ontolex_infer.graph.graph import Ids, LanguagePair, Mask, TranslationGraph
 from ontolex_infer.infer.catalogue import DEFAULT_METHOD, Options
 from ontolex_infer.infer.classifier import Classifier
 from ontolex_infer.infer.method import Method, Scorer, make_methods, scored_pairs
@@ -19,7 +19,7 @@ from ontolex_infer.infer.nearest.words import Vocabularies, lemmas_of
 from ontolex_infer.vectors.alignment.convergence import share_a_space
 from ontolex_infer.vectors.alignment.geometry import Pairs
 from ontolex_infer.vectors.alignment.methods import SUPERVISED, align_vectors, best_mode
-from ontolex_infer.vectors.alignment.vocabulary import Mask, pairs_of, rows_of, subset
+from ontolex_infer.vectors.alignment.vocabulary import pairs_of, rows_of, subset
 from ontolex_infer.vectors.files import Vectors
 from ontolex_infer.vectors.neighbours import unit
 

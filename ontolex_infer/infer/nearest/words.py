@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from ontolex_infer.errors import InputError
-from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.graph.graph import Mask, TranslationGraph
 from ontolex_infer.infer.catalogue import Options
 from ontolex_infer.vectors.alignment.cleaning import clean_words
-from ontolex_infer.vectors.alignment.vocabulary import Mask, is_lower_case, rows_of, spellings, subset
+from ontolex_infer.vectors.alignment.vocabulary import is_lower_case, rows_of, spellings, subset
 from ontolex_infer.vectors.encoder import encode
 from ontolex_infer.vectors.files import Vectors, read_vectors
 

@@ -11,7 +11,7 @@ import numpy as np
 from ontolex_infer import progress
 from ontolex_infer.errors import Error, InputError
 from ontolex_infer.files import StrPath
-from ontolex_infer.graph.graph import LanguagePair, TranslationGraph
+from ontolex_infer.graph.graph import LanguagePair, Mask, TranslationGraph
 from ontolex_infer.graph.languages import language_tag
 from ontolex_infer.read.load import load
 from ontolex_infer.read.sources import Inputs
@@ -25,7 +25,7 @@ from ontolex_infer.vectors.alignment.methods import (
     Alignment,
     align_vectors,
 )
-from ontolex_infer.vectors.alignment.vocabulary import Mask, pairs_of
+from ontolex_infer.vectors.alignment.vocabulary import pairs_of
 from ontolex_infer.vectors.files import Vectors, read_vectors
 
 LIMIT = 200_000

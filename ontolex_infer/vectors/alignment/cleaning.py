@@ -7,10 +7,10 @@ import numpy as np
 
 from ontolex_infer import progress
 from ontolex_infer.errors import Error
-from ontolex_infer.graph.graph import TranslationGraph
+from ontolex_infer.graph.graph import Mask, TranslationGraph
 from ontolex_infer.graph.lexicon import Lexicon, is_spelt_out
 from ontolex_infer.vectors.alignment.geometry import FREQUENT
-from ontolex_infer.vectors.alignment.vocabulary import Mask, rows_of
+from ontolex_infer.vectors.alignment.vocabulary import rows_of
 from ontolex_infer.vectors.files import Vectors
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from ontolex_infer import progress
 from ontolex_infer.errors import Error
 from ontolex_infer.files import StrPath, refuse_overwriting
+from ontolex_infer.graph.graph import Mask
 from ontolex_infer.vectors.alignment import muse, rcsls, vecmap
 from ontolex_infer.vectors.alignment.convergence import Convergence, convergence
 from ontolex_infer.vectors.alignment.geometry import Maps, Pairs, normalised
-from ontolex_infer.vectors.alignment.vocabulary import Mask, identical_pairs, renumbered, subset
+from ontolex_infer.vectors.alignment.vocabulary import identical_pairs, renumbered, subset
 from ontolex_infer.vectors.files import Vectors, write_vectors
 from ontolex_infer.vectors.neighbours import Matrix
 

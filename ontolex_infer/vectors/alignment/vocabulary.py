@@ -3,14 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ontolex_infer.graph.graph import Ids, TranslationGraph
+from ontolex_infer.graph.graph import Ids, Mask, TranslationGraph
 from ontolex_infer.vectors.alignment.geometry import FREQUENT, Pairs
 from ontolex_infer.vectors.files import Vectors
 from ontolex_infer.vectors.neighbours import Rows
-
-Mask = NDArray[np.bool_]
 
 
 def spellings(lemma: str, *, lower_case: bool) -> tuple[str, str]:
