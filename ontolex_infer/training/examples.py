@@ -1,6 +1,6 @@
 """From a case to a sample of labelled candidates."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -26,6 +26,11 @@ class Examples(NamedTuple):
     right: Mask
     certain: Mask
     weights: Floats
+
+    def take(self, rows: Mask) -> Self:
+        return self._make(
+            [{name: values[rows] for name, values in self.features.items()}, *(each[rows] for each in self[1:])]
+        )
 
 
 def examples_of(case: Case) -> Examples | None:
@@ -69,4 +74,6 @@ def sample(features: Features, right: Mask, words_judged: np.ndarray, interest: 
     chance = np.minimum(interest * ROWS_A_CASE / interest.sum(), 1)
     rows = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
     weights = (1 / chance[rows] / rights).astype(np.float32)
-    return Examples({name: values[rows] for name, values in features.items()}, right[rows], words_judged[rows] == 2, weights)
+    return Examples(
+        {name: values[rows] for name, values in features.items()}, right[rows], words_judged[rows] == 2, weights
+    )

@@ -17,21 +17,23 @@ class Trust(NamedTuple):
     """How far a pair's absence from a dictionary shows it to be wrong. No dictionary lists every right pair.
 
     one_word:  where the dictionary lacks one of the two words.
-    pivoted:   where the two words share a pivot.
+    pivoted:   where known translations join the two words.
     one_pivot: the same, in a graph that could offer no more than that.
     further:   where a word has a known translation already, and is no name. Most dictionaries stop at the first.
     """
 
     one_word: float = 0.15
-    pivoted: float = 0.8
+    pivoted: float = 0.9
     one_pivot: float = 0.6
-    further: float = 0.2
+    further: float = 0.12
 
 
 def weighed(examples: Examples, shape: Shape, trust: Trust, share: float = 1) -> Examples:
     features = examples.features
-    pivoted = features["short any"] > 0
-    further = (features["pivots source known"] + features["pivots target known"] > 0) & (features["words properNoun"] == 0)
+    pivoted = features["short any"] + features["long any"] > 0
+    further = (features["pivots source known"] + features["pivots target known"] > 0) & (
+        features["words properNoun"] == 0
+    )
     sparse = shape == "one pivot"
     doubt = np.select([further, pivoted], [trust.further, trust.one_pivot if sparse else trust.pivoted], 1)
     doubt *= np.where(examples.certain, 1, np.where(pivoted & sparse, 0, trust.one_word))

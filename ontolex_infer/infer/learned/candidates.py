@@ -4,51 +4,63 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from rapidfuzz import distance, process
 
-from ontolex_infer.graph.graph import Ids, TranslationGraph
+from ontolex_infer.graph.graph import Ids, Mask, TranslationGraph
 from ontolex_infer.infer.classifier import Floats
 from ontolex_infer.infer.learned.parts_of_speech import KINDS, UNTAGGED, PartsOfSpeech, join_twins
 from ontolex_infer.infer.learned.routes import Router, Routes
 from ontolex_infer.infer.learned.spelling import KEY_BITS, Spellings, sorted_neighbours
 from ontolex_infer.infer.learned.walks import Bundles, Keys, Route, distinct, pair_keys, pairs_of, walk
+from ontolex_infer.infer.selection import without_pairs
 
 LEAST_LIKENESS = 0.66
 LEAST_CHANCE = 0.0213  # Of a random walk from either end. No simple fraction, so that rounding cannot tip it.
+FEW = 0.05  # A greater share of a language's words has most of the others as rivals.
 
 Tally = dict[str, Floats]
 
 
 class Candidates(NamedTuple):
-    """Pairs in order of source and target, with what each route found for them, or zeros."""
+    """Pairs in order of source and target, with what each route found for them, or zeros.
+
+    A pair is `settled` if all its rivals are here. The others are here only as rivals.
+    """
 
     source: str
     target: str
     sources: Ids
     targets: Ids
+    settled: Mask
     known: Floats
     tallies: dict[str, Tally]
     routes: Routes
 
 
 class Survey:
-    """What all the language pairs of a graph share."""
+    """What all the language pairs of a graph share. A word is `standing` unless a twin has taken its place."""
 
     def __init__(self, graph: TranslationGraph) -> None:
         self.pos = PartsOfSpeech(graph)
-        self.graph = join_twins(graph, self.pos)
+        self._given, self.graph = graph, join_twins(graph, self.pos)
+        self.standing = (np.diff(self.graph.adjacency.indptr) > 0) | (np.diff(graph.adjacency.indptr) == 0)
         self.spellings = Spellings(graph.words["folded"])
         self.router = Router(self.graph, self.spellings)
         self._alphabetical = lru_cache(maxsize=64)(self._sort)
 
     def candidates(self, source: str, target: str, headwords: Ids | None = None) -> Candidates:
-        """Given headwords, only the candidates that their scores depend on: their own, their rivals', and theirs."""
+        """Given headwords, only the candidates that their scores depend on: their own, and their rivals'."""
         span = self.graph.spans[source]
         starts = np.arange(span.start, span.stop, dtype=np.int32)
-        if headwords is not None and len(headwords) * 20 < len(starts):
-            starts = self._reach(target, source, self._reach(source, target, np.unique(headwords)))
+        wanted = None
+        if headwords is not None and len(headwords) < FEW * len(starts):
+            wanted = self._reach(source, target, np.unique(headwords))
+            starts = self._reach(target, source, wanted)
         routes = self.router.routes(source, target)
-        found = {name: self._tally(starts, route, name in ("short", "long")) for name, route in routes._asdict().items()}
+        found = {
+            name: self._tally(starts, route, name in ("short", "long")) for name, route in routes._asdict().items()
+        }
         known = self._known(starts, target)
         alike = self._alike(source, target, starts)
         keys = distinct(np.concatenate([known, alike, *(joined for joined, _ in found.values())]))
@@ -61,11 +73,23 @@ class Survey:
 
         is_known = spread(known, {"known": np.ones(len(known), np.float32)})["known"]
         tallies = {name: spread(*each) for name, each in found.items()}
-        return Candidates(source, target, *pairs_of(keys), is_known, tallies, routes)
+        sources, targets = pairs_of(keys)
+        settled = np.ones(len(keys), bool) if wanted is None else np.isin(targets, wanted)
+        return Candidates(source, target, sources, targets, settled, is_known, tallies, routes)
+
+    def without_repeats(self, scored: pl.DataFrame, source: str, target: str) -> pl.DataFrame:
+        """Without the pairs that only restate a known translation under other parts of speech."""
+        if self.graph is self._given:
+            return scored
+        joined, given = (pair_keys(*graph.edges_between(source, target).T) for graph in (self.graph, self._given))
+        return without_pairs(scored, np.column_stack(pairs_of(joined[~np.isin(joined, given)])))
 
     def likeness(self, first: Ids, second: Ids) -> Floats:
         words = (self.spellings.softened.gather(ids).to_list() for ids in (first, second))
         return process.cpdist(*words, scorer=distance.Indel.normalized_similarity, dtype=np.float32)
+
+    def _may_pair(self, first: Ids, second: Ids) -> Mask:
+        return self.pos.agree(first, second) & self.standing[first] & self.standing[second]
 
     def _reach(self, source: str, target: str, starts: Ids) -> Ids:
         """The words that these have as candidates. Every route is another's reverse, so it also works backwards."""
@@ -77,7 +101,7 @@ class Survey:
         """The pairs that a route joins, and sums over their walks."""
         codes, keys, tallies = self.graph.language_codes, [], []
         for batch in walk(starts, route, codes):
-            bundles = Bundles(batch.take(np.flatnonzero(self.pos.agree(batch.start, batch.end))))
+            bundles = Bundles(batch.take(np.flatnonzero(self._may_pair(batch.start, batch.end))))
             walks = bundles.walks
             strength = 1 / np.sqrt(walks.forward * walks.backward)
             tally = {
@@ -111,7 +135,7 @@ class Survey:
             (ids, keys), (other_ids, other_keys) = (self._alphabetical(each, by_class) for each in (source, target))
             own, others = sorted_neighbours(np.flatnonzero(wanted[ids]), keys, other_keys)
             first, second = ids[own], other_ids[others]
-            fitting = self.pos.agree(first, second) & (by_class | (np.minimum(classes[first], classes[second]) == 0))
+            fitting = self._may_pair(first, second) & (by_class | (np.minimum(classes[first], classes[second]) == 0))
             found.append(pair_keys(first, second)[fitting & (self.spellings.overlap(first, second) > 0.3)])
         keys = distinct(np.concatenate(found))
         first, second = pairs_of(keys)

@@ -121,10 +121,16 @@ def _pivots(survey: Survey, found: Candidates, sides: list[Side]) -> Named:
         yield f"pivots {side} known", np.log1p(known)[places]
         yield f"pivots {side} degree", np.log1p(degree)[places]
         yield f"pivots {side} languages", np.log1p(languages)[places]
-        yield f"pivots {side} useful", np.log1p(np.count_nonzero(table[found.routes.short.legs[leg][1]], axis=0))[places]
+        yield (
+            f"pivots {side} useful",
+            np.log1p(np.count_nonzero(table[found.routes.short.legs[leg][1]], axis=0))[places],
+        )
         yield f"pivots {side} short", short[f"{side} pivots"] / np.maximum(degree, 1)[places]
         yield f"pivots {side} long", long[f"{side} pivots"] / np.maximum(degree + known, 1)[places]
-        yield f"pivots {side} long languages", long[f"{side} languages"] / np.maximum(languages + (known > 0), 1)[places]
+        yield (
+            f"pivots {side} long languages",
+            long[f"{side} languages"] / np.maximum(languages + (known > 0), 1)[places],
+        )
 
     common, of_source, of_target = np.zeros((3, len(found.known)), np.float32)
     for language in np.flatnonzero(tables[0].any(axis=1) & tables[1].any(axis=1)):

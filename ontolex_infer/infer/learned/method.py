@@ -2,11 +2,13 @@
 
 import polars as pl
 
+from ontolex_infer.errors import InputError
 from ontolex_infer.graph.graph import Ids, TranslationGraph
 from ontolex_infer.infer.catalogue import Options
 from ontolex_infer.infer.learned.candidates import Survey
 from ontolex_infer.infer.learned.evidence import evidence
-from ontolex_infer.infer.learned.model import SHIPPED, THRESHOLD, read_model
+from ontolex_infer.infer.learned.meaning import encoded_by, revise
+from ontolex_infer.infer.learned.model import FOR_ENCODERS, SHIPPED, THRESHOLD, read_model
 from ontolex_infer.infer.method import Method, Scorer, scored_pairs
 
 
@@ -20,15 +22,26 @@ class Learned(Method):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         self.model = read_model(options.model or SHIPPED)
+        self.reviser = read_model(FOR_ENCODERS) if options.encoder else None
 
     def was_trained_on(self, source: str, target: str) -> bool:
-        return (min(source, target), max(source, target)) in self.model.trained_on
+        pair = min(source, target), max(source, target)
+        return any(pair in model.trained_on for model in (self.model, self.reviser) if model)
 
     def scorer(self, graph: TranslationGraph) -> Scorer:
-        survey = Survey(graph)
+        survey, encoder = Survey(graph), self.options.encoder
 
         def score(source: str, target: str, headwords: Ids | None) -> pl.DataFrame:
-            found = survey.candidates(source, target, headwords)
-            return scored_pairs(found.sources, found.targets, self.model.network.predict(evidence(survey, found)))
+            # Any word may be another's nearest neighbour, so an encoder needs them all.
+            found = survey.candidates(source, target, None if encoder else headwords)
+            features = evidence(survey, found)
+            if unknown := set(self.model.network.features) - set(features):
+                problem = f'it needs evidence that this program lacks ("{min(unknown)}"). Train the model again.'
+                raise InputError(self.options.model, problem)
+            scored = scored_pairs(found.sources, found.targets, self.model.network.predict(features))
+            scored = scored.filter(found.settled)
+            if encoder and self.reviser:
+                scored = revise(survey, source, target, scored, encoded_by(encoder), self.reviser.network)
+            return survey.without_repeats(scored, source, target)
 
         return score

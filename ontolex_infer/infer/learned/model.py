@@ -16,10 +16,9 @@ from ontolex_infer.infer.classifier import Classifier, Floats
 FORMAT = "ontolex-infer model"
 VERSION = 1
 SHIPPED = Path(__file__).with_name("model.json")
-THRESHOLD = 0.3
+FOR_ENCODERS = Path(__file__).with_name("encoder-model.json")
+THRESHOLD = 0.4
 ROWS_AT_ONCE = 1 << 14
-
-Features = Mapping[str, Floats]
 
 
 def mirrored(names: Sequence[str]) -> list[int]:
@@ -40,7 +39,7 @@ class Network(NamedTuple):
     highest: Floats
     classifier: Classifier
 
-    def predict(self, features: Features) -> Floats:
+    def predict(self, features: Mapping[str, Floats]) -> Floats:
         """The mean of both directions, so that it does not matter which language is the source."""
         columns, mirror = [features[name] for name in self.features], mirrored(self.features)
         scores = np.empty(len(columns[0]), np.float32)
@@ -67,11 +66,10 @@ class Network(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`network` scores from the graph. `with_encoder` revises that score when there is an encoder."""
+    """A network, and the language pairs whose dictionaries gave its labels, each in alphabetical order."""
 
     network: Network
     trained_on: frozenset[LanguagePair]
-    with_encoder: Network | None = None
 
     def write(self, path: StrPath) -> None:
         data = {
@@ -79,7 +77,6 @@ class Model:
             "version": VERSION,
             "trained_on": sorted(self.trained_on),
             "network": self.network.to_data(),
-            "with_encoder": self.with_encoder and self.with_encoder.to_data(),
         }
         lines = (f"{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}" for key, value in data.items())
         with replacing(path) as file:
@@ -100,7 +97,6 @@ def read_model(path: StrPath = SHIPPED) -> Model:
         raise InputError(path, f"{problem}. Upgrade ontolex-infer, or train the model again.")
     try:
         trained_on = frozenset((min(first, second), max(first, second)) for first, second in data["trained_on"])
-        with_encoder = Network.from_data(data["with_encoder"]) if data.get("with_encoder") else None
-        return Model(Network.from_data(data["network"]), trained_on, with_encoder)
+        return Model(Network.from_data(data["network"]), trained_on)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise InputError(path, f"the model is damaged ({error}). Train it again.") from error

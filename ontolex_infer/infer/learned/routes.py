@@ -55,7 +55,9 @@ class Router:
             bounds = bounds - np.searchsorted(crowded, bounds)
             words, forward, backward = (np.delete(column, crowded) for column in (words, forward, backward))
         if len(graph.spans) > MOST_DETOUR_LANGUAGES + 2:
-            log.info("Every shared pivot counts; longer paths use each pair's %d best languages.", MOST_DETOUR_LANGUAGES)
+            log.info(
+                "Every shared pivot counts; longer paths use each pair's %d best languages.", MOST_DETOUR_LANGUAGES
+            )
         self._bounds, self._forward, self._backward = bounds, forward, backward
         self._translations = _steps(bounds, words, forward, backward)
         self._cognates, self._relatives = spellings.stem_steps(graph.language_codes)
