@@ -64,7 +64,7 @@ def fetch(name: str) -> Tables | None:
         with zipfile.ZipFile(path) as archive:
             if archive.comment != _seal(name, archive.namelist()):
                 return None
-            tables = {member: pl.read_ipc(io.BytesIO(archive.read(member))) for member in archive.namelist()}
+            tables = {member: pl.read_parquet(archive.read(member)) for member in archive.namelist()}
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile, pl.exceptions.PolarsError):
         return None
     with suppress(OSError):
@@ -79,7 +79,9 @@ def keep(name: str, tables: Tables) -> None:
         with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
             archive.comment = _seal(name, list(tables))
             for member, table in tables.items():
-                archive.writestr(member, table.write_ipc(None, compression="lz4").getbuffer())
+                packed = io.BytesIO()
+                table.write_parquet(packed, compression="lz4", statistics=False)
+                archive.writestr(member, packed.getbuffer())
         _drop_least_used(path.parent)
 
 

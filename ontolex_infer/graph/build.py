@@ -28,7 +28,7 @@ def build_graph(records: Records, *, trust_scored: bool = False) -> TranslationG
     records = _join_words_without_pos(records)
     stated = records.words.with_row_index("row")
     used = pl.repeat(False, len(stated), eager=True).scatter(pl.concat(records.links[side] for side in SIDES), True)
-    stated = stated.filter(used).rechunk()
+    stated = stated.filter(used)
     stated = stated.with_columns(key=stated.select(WORD_KEY).hash_rows())
     stated = stated.with_columns(first=pl.col("row").first().over("key"))
     words = stated.select("row", *WORD_KEY).filter(stated["row"] == stated["first"])

@@ -154,7 +154,7 @@ class TranslationGraph:
         start, stop = (bisect_left(self.edges[:, 0], at) for at in (self.spans[low].start, self.spans[low].stop))
         rows: Ids = self.edges[start:stop]
         rows = rows[(rows[:, 1] >= self.spans[high].start) & (rows[:, 1] < self.spans[high].stop)]
-        return rows if low == source else rows[:, ::-1]
+        return rows if low == source else np.fliplr(rows)
 
     def same_pos(self, sources: Ids, targets: Ids) -> Mask:
         """Which pairs agree in part of speech. A word without one agrees with any."""

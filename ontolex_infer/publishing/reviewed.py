@@ -57,7 +57,7 @@ def with_decisions(
         table = pl.concat([table, table_of(quads_of(dictionary), terms)])
     rejected = progress.counted(nodes.join(accepted, on="key", how="anti")["key"].n_unique(), "rejected translation")
     progress.log.info("Left out %s, and marked %s as reviewed.", rejected, f"{len(accepted):,}")
-    shown = reviewed.edges[np.isin(row_keys(reviewed.edges), pl.concat([row_keys(known), accepted["key"]]))]
+    shown = reviewed.edges[np.isin(row_keys(reviewed.edges), np.append(row_keys(known), accepted["key"]))]
     return table, replace(reviewed, edges=shown)
 
 

@@ -13,7 +13,7 @@ from ontolex_infer.graph.graph import Source
 from ontolex_infer.graph.records import NO_LANGUAGE, NO_WORD, ONE_LANGUAGE, Records, combine, tidy
 from ontolex_infer.query_files import QUERIES, read_query
 from ontolex_infer.read.documents import Document
-from ontolex_infer.read.entry_iris import licences_of
+from ontolex_infer.read.entry_iris import licences_of, with_valid_iris
 from ontolex_infer.read.rdf.files import invalid_statements, pull_files
 from ontolex_infer.read.rdf.join import NO_FORM, join_relations
 from ontolex_infer.read.rdf.links import CONCEPTS_UNUSED
@@ -92,7 +92,7 @@ def log_skipped(skipped: Mapping[str, int]) -> None:
 def read_document(document: Document, reading: Reading) -> Records:
     """The tidy records of a document that is not RDF."""
     home, _, name = str(document.format.reader).rpartition(".")
-    return tidy(getattr(import_module(f"{__package__}.{home}"), name)(document, reading))
+    return tidy(with_valid_iris(getattr(import_module(f"{__package__}.{home}"), name)(document, reading)))
 
 
 def _read_rdf(
@@ -120,6 +120,7 @@ def _read_rdf(
     relations = merge(relations for _, relations in pulled)
     pulled.clear()
     records = join_relations(relations, concepts=reading.concepts)
+    records = with_valid_iris(records) if sources.endpoints else records
     return replace(records, skipped=records.skipped + invalid_statements(relations))
 
 

@@ -1,11 +1,9 @@
 """JSON Lines: Wiktionary as kaikki.org extracts it, or the rows that we write."""
 
 import codecs
-from dataclasses import replace
 from typing import Any
 
 import orjson
-import polars as pl
 
 from ontolex_infer.errors import InputError
 from ontolex_infer.graph.parts_of_speech import APERTIUM_TAG_OF_GENDER
@@ -13,7 +11,6 @@ from ontolex_infer.graph.records import INVALID, NO_TRANSLATION, Records
 from ontolex_infer.read import limits
 from ontolex_infer.read.collector import Collector
 from ontolex_infer.read.documents import Document
-from ontolex_infer.read.entry_iris import valid_iris
 from ontolex_infer.read.settings import Reading
 
 Entry = dict[str, Any]
@@ -38,8 +35,7 @@ def read_json_lines(document: Document, reading: Reading) -> Records:
                         document.name, f"{problem}. Correct it, or pass --skip-invalid.", number
                     ) from error
                 collector.skipped[INVALID] += 1
-    records = collector.records()
-    return replace(records, words=records.words.with_columns(valid_iris(pl.col("entry"))))
+    return collector.records()
 
 
 def _add_our_row(row: Entry, collector: Collector) -> None:

@@ -20,9 +20,9 @@ def write_rdf(dictionary: Dictionary, file: BinaryIO, format: Format) -> None:
         statements = quads_of(dictionary) if syntax.supports_datasets else _triples(quads_of(dictionary))
         serialize(statements, file, syntax, prefixes=PREFIXES if format.name == "rdfxml" else None)
         return
-    file.write(turtle_header(dictionary.run.base_iri).encode())
+    file.write(turtle_header(dictionary.run.base_iri))
     for chunk in turtle_chunks(dictionary):
-        file.write(chunk.encode())
+        file.write(chunk)
     if dictionary.input_statements:
         included = dictionary.input_statements()
         serialize(included if syntax.supports_datasets else _triples(included), file, syntax, prefixes=PREFIXES)

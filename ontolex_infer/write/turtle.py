@@ -12,39 +12,41 @@ from ontolex_infer.write.provenance import activity_iri, describe_activity
 from ontolex_infer.write.text import decimal, optional, pivot_texts, turtle_string
 from ontolex_infer.write.vocabulary import PREFIXES
 
-_LINKS_AT_ONCE = 20_000
+_LINKS_AT_ONCE = 5_000
 
 
-def turtle_header(base: str) -> str:
-    return f"@base <{base}> .\n" + "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items()) + "\n"
+def turtle_header(base: str) -> bytes:
+    prefixes = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
+    return f"@base <{base}> .\n{prefixes}\n".encode()
 
 
-def turtle_chunks(dictionary: Dictionary) -> Iterator[str]:
+def turtle_chunks(dictionary: Dictionary) -> Iterator[bytes]:
     """Whole statements that follow `turtle_header`. Each word and each activity is described once."""
     words, run = dictionary.words, dictionary.run
     written = np.zeros(len(words), bool)
     origins = {str(run.settings.get("method", INPUT))}
-    yield describe_activity(run, *origins)
+    yield describe_activity(run, *origins).encode()
     for part in dictionary.parts:
         if part.links.is_empty() or (part.origin == INPUT and dictionary.input_statements):
             continue
         if part.origin not in origins:
             origins.add(part.origin)
-            yield describe_activity(run, part.origin)
+            yield describe_activity(run, part.origin).encode()
         translation_set = set_iri(run.base_iri, part.origin, part.source, part.target)
         yield (
             f"<{translation_set}> a vartrans:TranslationSet ;\n"
             f'  lime:language "{part.source}", "{part.target}" ;\n'
             f"  prov:wasGeneratedBy <{activity_iri(run, part.origin)}> .\n\n"
-        )
+        ).encode()
         for links in part.links.iter_slices(_LINKS_AT_ONCE):
             mentioned = np.unique(links.select(SIDES).to_numpy())
             new = mentioned[~written[mentioned]]
             written[new] = True
-            yield _entries(words[new]) + _translations(words, links, part.origin, translation_set)
+            yield _entries(words[new])
+            yield _translations(words, links, part.origin, translation_set)
 
 
-def _entries(words: pl.DataFrame) -> str:
+def _entries(words: pl.DataFrame) -> bytes:
     stem = word_names(words)["stem"]
     words = words.with_columns(entry=words["entry"].fill_null(stem), form=words["form"].fill_null(stem + ":form"))
     return _joined(
@@ -56,7 +58,7 @@ def _entries(words: pl.DataFrame) -> str:
     )
 
 
-def _translations(words: pl.DataFrame, links: pl.DataFrame, origin: str, translation_set: str) -> str:
+def _translations(words: pl.DataFrame, links: pl.DataFrame, origin: str, translation_set: str) -> bytes:
     rows = link_iris(words, links, origin, "").with_columns(links["score"], pivots=_pivots(words, links))
     return _joined(
         rows,
@@ -76,5 +78,5 @@ def _pivots(words: pl.DataFrame, links: pl.DataFrame) -> pl.Series:
     return pivot_texts(words, links, pl.format("{}@{}", turtle_string(pl.col("lemma")), "language"), ", ")
 
 
-def _joined(rows: pl.DataFrame, template: str, *values: pl.Expr | str) -> str:
-    return str(rows.select(pl.format(template, *values).str.join("")).item())
+def _joined(rows: pl.DataFrame, template: str, *values: pl.Expr | str) -> bytes:
+    return bytes(rows.select(pl.format(template, *values).str.join("").cast(pl.Binary)).item())

@@ -120,6 +120,12 @@ def test_tiad_tables(name, tmp_path):
     assert oi.load(path).words["entry"].to_list() == [CELLS[1], CELLS[5]]
 
 
+def test_an_iri_that_rdf_cannot_hold_is_minted_anew(tmp_path):
+    converted = oi.convert(write(tmp_path / "bare.tsv", TIAD["bare.tsv"].replace("say-vblex", "say> <hi-vblex")))
+    assert converted.words["entry"].to_list() == [None, CELLS[5]]
+    assert len(pairs_in(converted.to_rdflib())) == 1
+
+
 def test_a_submission_is_scored_and_a_word_list_is_not(tmp_path):
     assert oi.load(write(tmp_path / "en-es.tsv", "ten\tdiez\tnumeral\t0,75\n")).scored["score"].to_list() == [0.75]
     assert pairs_in(write(tmp_path / "en-es.tsv", "ten\t\t10\t\n")) == {"ten@en 10@es"}

@@ -11,7 +11,7 @@ from ontolex_infer.graph.parts_of_speech import standard_pos
 from ontolex_infer.read.tables.headers import TIAD_COLUMNS, Columns, Row, language_columns, named_columns, tiad_columns
 
 _HEADER_WITHIN = 30
-_WITHOUT_HEADER = (
+_WITHOUT_HEADER: tuple[tuple[str, ...], ...] = (
     ("source", "target"),
     ("source", "target", "score"),
     ("source", "target", "pos"),

@@ -10,7 +10,7 @@ from ontolex_infer.graph.graph import LanguagePair
 from ontolex_infer.graph.languages import language_by_name, standard_language
 from ontolex_infer.graph.records import INVALID, LINK_IRIS, SIDES, Records, combine, from_rows, map_distinct, with_all
 from ontolex_infer.read import limits
-from ontolex_infer.read.entry_iris import licences_of, valid_iris
+from ontolex_infer.read.entry_iris import licences_of
 from ontolex_infer.read.file_languages import languages_of
 from ontolex_infer.read.settings import Reading
 from ontolex_infer.read.tables.headers import Columns
@@ -72,8 +72,7 @@ class _Table:
             rows = self.with_verdicts(rows)
         if "pos" in rows:
             rows = rows.with_columns(pl.coalesce(f"^{side}_pos$", "pos").alias(f"{side}_pos") for side in SIDES)
-        iris = [name for name in rows.columns if name.endswith(("_entry", "_form")) or name in LINK_IRIS]
-        rows = self.with_languages(rows.with_columns(valid_iris(pl.col(iris))))
+        rows = self.with_languages(rows)
         return from_rows(rows, licences=licences_of(rows["source_entry"]) if "source_entry" in rows else ())
 
     def refuse(self, rows: pl.DataFrame, faulty: pl.Series, problem: str) -> pl.DataFrame:

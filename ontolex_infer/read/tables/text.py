@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import io
 import re
 from collections import Counter
 
@@ -43,7 +42,7 @@ def read_lines(document: Document, encoding: str | None) -> pl.Series:
     data = _in_utf8(document, encoding)
     if b"\0" in data[:4096]:
         raise InputError(document.name, "it is not text. If it is UTF-16 with no mark, pass --encoding utf-16-le.")
-    lines = pl.read_lines(io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))).to_series()
+    lines = pl.read_lines(data if b"\n" in data else data.replace(b"\r", b"\n")).to_series()
     too_long = (lines.str.len_bytes() > limits.TABLE_LINE).arg_true()
     if len(too_long):
         problem = f"the line is over {limits.TABLE_LINE:,} bytes long. Check that the file is a table, or pass --from."
