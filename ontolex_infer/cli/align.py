@@ -39,7 +39,10 @@ def align(
     reading: dict[str, Any],
     **choices: Any,
 ) -> None:
-    """Map two languages' word vectors into one space, or compare ways to."""
+    """Map two languages' word vectors into one space.
+
+    With --gold, it compares vectors, methods and starts, and writes nothing.
+    """
     if len(files) % 2:
         raise click.UsageError("Give the vector files in pairs: the source language's, then the target language's.")
     if (output is None) == (gold is None):

@@ -25,9 +25,10 @@ def cognates(
     reading: dict[str, Any],
     **choices: Any,
 ) -> None:
-    """Rank words by meaning and form together: the harmonic mean of cosine and spelling similarity.
+    """Rank words by meaning and form together.
 
-    INPUT is dictionaries, with --vectors, or one space that `embed` saved.
+    The score is the harmonic mean of cosine and spelling similarity. INPUT is dictionaries, with --vectors, or
+    one space that `embed` saved.
 
     Example: ontolex-infer cognates night apertium/ --vectors en=glove.txt --source en
     """

@@ -22,7 +22,7 @@ projection_settings = options.method_settings("vectors", "encoder", "extensions"
 def embed(
     inputs: tuple[str, ...], output: Path, method: str | None, settings: dict[str, Any], reading: dict[str, Any]
 ) -> None:
-    """Project one language's word vectors to all the others, and save the space.
+    """Project word vectors to every language, and save the space.
 
     `lookup` and `cognates` take the saved space in place of dictionaries.
 
