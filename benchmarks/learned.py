@@ -15,10 +15,10 @@ from pathlib import Path
 from statistics import fmean
 
 import polars as pl
-from learned_data import FOLDS, SIX_CASES, Course, data, pair_of
+from common import DATA, print_table
+from learned_data import FOLDS, SIX_CASES, Course, pair_of
 
 import ontolex_infer as oi
-from ontolex_infer.cli.display import print_table
 from ontolex_infer.evaluation.gold import Gold, dictionary_as_gold, read_gold
 from ontolex_infer.evaluation.measures import judge
 from ontolex_infer.evaluation.report import Report, Result, result_of
@@ -43,15 +43,18 @@ def show(title: str, found: list[Result]) -> Result:
         (each.gold, *(f"{each.figures[name]:.4f}" for name in MEASURES))
         for each in [*found, mean][: len(found) + (len(found) > 1)]
     ]
-    print_table(("gold", *MEASURES), rows, title=f"\n{title}")
-    print_table(("threshold", *MEASURES), [[row[name] for name in ("threshold", *MEASURES)] for row in mean.sweep[2:8]])
+    print(f"\n{title}")
+    print_table(("gold", *MEASURES), rows)
+    print_table(
+        ("threshold", *MEASURES), [[row[name] for name in ("threshold", *MEASURES)] for row in mean.sweep[2:9]], 4
+    )
     return mean
 
 
 def gaps(course: Course) -> None:
     """Additions that people judged, with their dictionary present."""
     tables = []
-    for path in sorted((data() / "gold").glob("judged-*.tsv")):
+    for path in sorted((DATA / "gold").glob("judged-*.tsv")):
         name, columns = path.stem.removeprefix("judged-"), ["source", "source_pos", "target", "target_pos"]
         judged = pl.read_csv(path, separator="\t", has_header=False, quote_char=None, new_columns=[*columns, "verdict"])
         judged = judged.with_columns(pl.all().str.strip_chars())
@@ -61,10 +64,11 @@ def gaps(course: Course) -> None:
         tables.append(judged.join(rows, on=columns, how="left"))
     judged = pl.concat(tables).select(right=pl.col("verdict") == "Y", score=pl.col("score").fill_null(0))
     rows = []
-    for threshold in sorted({0.2, 0.3, 0.4, 0.5, THRESHOLD}):
+    for threshold in sorted({0.2, 0.3, 0.35, 0.4, 0.5, THRESHOLD}):
         kept = judged.filter(pl.col("score") >= threshold)["right"]
         rows.append((threshold, kept.mean(), kept.sum() / judged["right"].sum()))
-    print_table(("threshold", "right", "kept of the right"), rows, title="\nGaps judged by people")
+    print("\nGaps judged by people")
+    print_table(("threshold", "right", "kept of the right"), rows)
 
 
 def validate(course: Course) -> None:
@@ -81,7 +85,7 @@ def validate(course: Course) -> None:
         for gold, *inputs in map(str.split, SIX_CASES)
     ]
     show("Two dictionaries and one pivot", found)
-    show("A new dictionary, against FreeDict", [tested(course, "new", graph, *read_gold(data() / "gold/en-fr.tsv.gz"))])
+    show("A new dictionary, against FreeDict", [tested(course, "new", graph, *read_gold(DATA / "gold/en-fr.tsv.gz"))])
     gaps(course)
 
 
@@ -111,6 +115,6 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=Path("build/learned"), metavar="FOLDER")
     arguments = parser.parse_args()
     steps = [{"validate": validate, "ship": ship, "ablate": ablate}[name] for name in arguments.steps]
-    course = Course(oi.load(arguments.dictionaries or data() / "apertium"), arguments.out)
+    course = Course(oi.load(arguments.dictionaries or DATA / "apertium"), arguments.out)
     for step in steps:
         step(course)

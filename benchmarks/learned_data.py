@@ -1,6 +1,5 @@
 """The dictionaries that the shipped model is trained and tested on."""
 
-import os
 import pickle
 from pathlib import Path
 
@@ -23,20 +22,26 @@ SIX_CASES = [
     *("eo-fr eo-es fr-es", "oc-es oc-ca es-ca", "pt-gl es-pt es-gl"),
 ]
 # Volunteers' dictionaries have many holes, so that a pair's absence says less.
-_PATCHY = Trust(one_word=0.1, pivoted=0.38, one_pivot=0.4, further=0.12)
-WEIGHING = {"own": (Trust(), 1), "rich": (_PATCHY, 0.4), "judged elsewhere": (_PATCHY, 1.5)}
+_PATCHY = Trust(one_word=0.1, pivoted=0.65, one_pivot=0.5, further=0.08)
+WEIGHING = {"own": (Trust(), 1), "rich": (_PATCHY, 0.25), "judged elsewhere": (_PATCHY, 0.6)}
 
 # None has English: FreeDict's dictionaries with English are for testing.
-RICH = """deu-fin deu-fra deu-pol deu-rus deu-spa deu-swe ell-fra ell-ita ell-rus ell-spa fin-ell fin-fra fin-ita fin-jpn
-    fin-swe fra-deu fra-ita fra-jpn fra-pol fra-por fra-rus fra-spa fra-swe ita-jpn ita-pol ita-por ita-rus ita-spa
-    ita-swe pol-deu pol-fra pol-ita pol-rus pol-spa por-fra por-spa spa-deu swe-deu swe-fra swe-rus swe-spa""".split()
-RICH_HIDDEN = "de-fr de-pl de-ru el-it es-sv fi-it fi-ja fr-it fr-pl fr-sv it-ru pl-ru".split()
-
-
-def data() -> Path:
-    if not (folder := os.environ.get("ONTOLEX_INFER_DATA")):
-        raise SystemExit("Set ONTOLEX_INFER_DATA to the folder that holds data/apertium and data/gold.")
-    return Path(folder) / "data"
+_RICH = {
+    "deu": "fin fra pol rus spa swe",
+    "ell": "fra ita rus spa",
+    "fin": "ell fra ita jpn swe",
+    "fra": "deu ita jpn pol por rus spa swe",
+    "ita": "jpn pol por rus spa swe",
+    "pol": "deu fra ita rus spa",
+    "por": "fra spa",
+    "spa": "deu",
+    "swe": "deu fra rus spa",
+}
+RICH = [f"{source}-{target}" for source, targets in _RICH.items() for target in targets.split()]
+RICH_HIDDEN = [
+    *("de-fr", "de-pl", "de-ru", "el-it", "es-sv", "fi-it"),
+    *("fi-ja", "fr-it", "fr-pl", "fr-sv", "it-ru", "pl-ru"),
+]
 
 
 def pair_of(name: str) -> tuple[str, str]:

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from learned_data import Course, data, pair_of
+from common import DATA, GLOVE, print_table
+from learned_data import Course, pair_of
 
 import ontolex_infer as oi
-from ontolex_infer.cli.display import print_table
 from ontolex_infer.evaluation.gold import Gold, dictionary_as_gold, read_gold
 from ontolex_infer.evaluation.measures import judge
 from ontolex_infer.graph.records import to_rows
@@ -26,15 +26,15 @@ from ontolex_infer.infer.learned.candidates import Survey
 from ontolex_infer.infer.learned.evidence import evidence
 from ontolex_infer.infer.learned.meaning import Vectors, encoded_by, meaning_evidence, revise
 from ontolex_infer.infer.learned.model import FOR_ENCODERS, THRESHOLD, Model, read_model
-from ontolex_infer.infer.method import scored_pairs
+from ontolex_infer.infer.learned.scoring import score_candidates
 from ontolex_infer.infer.projection import ProjectionPlus
 from ontolex_infer.training.cases import Case
 from ontolex_infer.training.examples import Examples, labels, sample
 from ontolex_infer.training.fitting import fit_network
 
 # For each pair, how far its absence from the dictionary shows a candidate to be wrong, and the dictionary's share.
-TAUGHT = {"own": (["es-it", "eu-es", "es-pt"], 0.9, 1), "judged elsewhere": (["fr-it", "fr-pt"], 0.35, 1.5)}
-ONE_WORD = 0.15
+TAUGHT = {"own": (["es-it", "eu-es", "es-pt"], 1, 1), "judged elsewhere": (["fr-it", "fr-pt"], 0.25, 0.5)}
+ONE_WORD = 0.05
 TESTED = ["eu-en", "en-es", "fr-es"]
 MEASURES = ("precision", "source_precision", "recall", "f1")
 
@@ -45,7 +45,7 @@ def graph_scores(course: Course, graph: oi.TranslationGraph, source: str, target
     ]
     survey = Survey(graph)
     found = survey.candidates(source, target)
-    return survey, scored_pairs(found.sources, found.targets, read_model(path).network.predict(evidence(survey, found)))
+    return survey, score_candidates(survey, found, evidence(survey, found), read_model(path).network)
 
 
 def examples(course: Course, case: Case, vectors: Vectors) -> Examples:
@@ -72,7 +72,7 @@ def compared(course: Course, graph: oi.TranslationGraph, gold: Gold, vectors: Ve
 
 
 def projected() -> Vectors:
-    method = ProjectionPlus(Options(vectors={"en": data() / "vectors/glove.6B.50d.txt.gz"}))
+    method = ProjectionPlus(Options(vectors={"en": GLOVE}))
     space_of = cache(lambda survey: method.space(survey.graph))
     return lambda survey, ids: space_of(survey).directions(ids)
 
@@ -82,7 +82,7 @@ if __name__ == "__main__":
     parser.add_argument("kind", choices=["encoder", "projection"])
     parser.add_argument("--out", type=Path, default=Path("build/learned"), metavar="FOLDER")
     arguments = parser.parse_args()
-    graph = oi.load(data() / "apertium")
+    graph = oi.load(DATA / "apertium")
     course = Course(graph, arguments.out)
     vectors = encoded_by("sentence-transformers/LaBSE") if arguments.kind == "encoder" else projected()
     taught = [
@@ -95,7 +95,7 @@ if __name__ == "__main__":
     )
     if arguments.kind == "encoder":
         model.write(FOR_ENCODERS)
-    rows = compared(course, graph, *read_gold(data() / "gold/en-fr.tsv.gz"), vectors, model)
+    rows = compared(course, graph, *read_gold(DATA / "gold/en-fr.tsv.gz"), vectors, model)
     for pair in (name.split("-") for name in TESTED):
         rows += compared(course, graph.without(*pair), dictionary_as_gold(graph, *pair), vectors, model)
     print_table(("gold", "vectors", *MEASURES), rows)

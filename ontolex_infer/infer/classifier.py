@@ -28,9 +28,9 @@ class Classifier:
         return len(self.layers[0][0])
 
     def predict(self, features: Floats) -> Floats:
-        """For each row, the chance that it is right. A row's result does not depend on the other rows."""
+        """For each row, the chance that it is right."""
         logits = np.empty(len(features), np.float32)
-        # Every product has the same shape, as BLAS rounds differently for different ones.
+        # Products of one shape keep a row's result the same, but for the last bit, whatever the other rows are.
         block = np.zeros((BLOCK, self.feature_count), np.float32, order="F")
         for start in range(0, len(features), BLOCK):
             rows = features[start : start + BLOCK]
@@ -74,6 +74,7 @@ def fit(
     *,
     hidden: tuple[int, ...] = (64, 32),
     epochs: int = 12,
+    decay: float = 1e-4,
 ) -> Classifier:
     """Fit to rows of features, which need both labels. Put counts on a log scale first. The result is repeatable."""
     from sklearn.exceptions import ConvergenceWarning
@@ -85,7 +86,9 @@ def fit(
     scaled = np.subtract(features, mean.astype(np.float32), order="C", dtype=np.float32)
     scaled *= scale.astype(np.float32)
     batch = min(int(np.clip(len(labels) // 200, 32, 512)), len(labels))
-    network = MLPClassifier(hidden, batch_size=batch, warm_start=True, n_iter_no_change=epochs, random_state=0)
+    network = MLPClassifier(
+        hidden, alpha=decay, batch_size=batch, warm_start=True, n_iter_no_change=epochs, random_state=0
+    )
     # Smaller steps at the end settle the weights, which keeps the scores calibrated.
     for rate, share in ((3e-3, 0.6), (6e-4, 0.25), (1e-4, 0.15)):
         network.set_params(learning_rate_init=rate, max_iter=max(round(epochs * share), 1))
@@ -128,18 +131,19 @@ class Rivals:
 
     def best_other(self, values: Floats) -> Floats:
         """The best value among the others of the group; 0 where there is none."""
-        best = self.best(values)
+        by_group = self._best_by_group(values)
+        best = by_group[self.groups]
         leads = values == best
-        second = self.best(values * ~leads)
-        alone = np.bincount(self.groups, leads)[self.groups] == 1
-        return np.where(leads & alone, second, best)
+        tied = np.bincount(self.groups[leads], minlength=self.count) > 1
+        second = np.where(tied, by_group, self._best_by_group(values * ~leads))
+        return np.asarray(np.maximum(second[self.groups], best * ~leads))
 
     def share(self, values: Floats) -> Floats:
-        return values / np.maximum(self.total(values), np.float32(1e-12))
+        return np.asarray(values / np.maximum(self.total(values), 1e-12), np.float32)
 
     def ratio(self, values: Floats) -> Floats:
         """To the group's best."""
-        return values / np.maximum(self.best(values), np.float32(1e-12))
+        return np.asarray(values / np.maximum(self.best(values), 1e-12), np.float32)
 
     def gap(self, values: Floats) -> Floats:
         """Below the group's best."""

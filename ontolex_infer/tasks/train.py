@@ -59,7 +59,7 @@ def train(
         refuse_overwriting(output, files_used(inputs, reading, review))
     given, shipped = load(inputs, **reading), read_model()
     graph, verdicts = with_verdicts(given, review)
-    hidden = [pair for pair in rebuildable(graph) if pair in given.dictionaries]
+    hidden = [pair for pair in rebuildable(given) if pair in graph.dictionaries]
     lessons = _from_dictionaries(graph, hidden)
     decided = []
     for pair, labelled, assumed in reviewed_examples(given, verdicts, shipped.network) if review else ():

@@ -1,6 +1,6 @@
 """From a case to a sample of labelled candidates."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -27,10 +27,9 @@ class Examples(NamedTuple):
     certain: Mask
     weights: Floats
 
-    def take(self, rows: Mask) -> Self:
-        return self._make(
-            [{name: values[rows] for name, values in self.features.items()}, *(each[rows] for each in self[1:])]
-        )
+    def take(self, rows: Mask | np.ndarray) -> "Examples":
+        features = {name: values[rows] for name, values in self.features.items()}
+        return Examples(features, self.right[rows], self.certain[rows], self.weights[rows])
 
 
 def examples_of(case: Case) -> Examples | None:
@@ -73,7 +72,5 @@ def sample(features: Features, right: Mask, words_judged: np.ndarray, interest: 
         return None
     chance = np.minimum(interest * ROWS_A_CASE / interest.sum(), 1)
     rows = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
-    weights = (1 / chance[rows] / rights).astype(np.float32)
-    return Examples(
-        {name: values[rows] for name, values in features.items()}, right[rows], words_judged[rows] == 2, weights
-    )
+    weights = (1 / np.maximum(chance, 1e-9) / rights).astype(np.float32)
+    return Examples(features, right, words_judged == 2, weights).take(rows)

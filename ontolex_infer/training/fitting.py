@@ -10,7 +10,8 @@ from ontolex_infer.infer.learned.model import Network, mirrored
 from ontolex_infer.training.cases import Shape
 from ontolex_infer.training.examples import Examples
 
-SHARES: dict[Shape, float] = {"whole": 1, "one pivot": 0.5, "chain": 0.2, "some": 0.3, "untagged": 0.3, "gaps": 0.4}
+SHARES: dict[Shape, float] = {"whole": 1.5, "one pivot": 0.5, "chain": 0.2, "some": 0.3, "untagged": 0.3, "gaps": 0.4}
+DECAY = 0.03  # Small weights carry over better to dictionaries that the model never saw.
 
 
 class Trust(NamedTuple):
@@ -19,21 +20,21 @@ class Trust(NamedTuple):
     one_word:  where the dictionary lacks one of the two words.
     pivoted:   where known translations join the two words.
     one_pivot: the same, in a graph that could offer no more than that.
-    further:   where a word has a known translation already, and is no name. Most dictionaries stop at the first.
+    further:   the same, where a word has a known translation already, and is no name.
+               Most dictionaries stop at the first.
     """
 
-    one_word: float = 0.15
-    pivoted: float = 0.9
-    one_pivot: float = 0.6
-    further: float = 0.12
+    one_word: float = 0.06
+    pivoted: float = 1
+    one_pivot: float = 0.55
+    further: float = 0.08
 
 
 def weighed(examples: Examples, shape: Shape, trust: Trust, share: float = 1) -> Examples:
     features = examples.features
     pivoted = features["short any"] + features["long any"] > 0
-    further = (features["pivots source known"] + features["pivots target known"] > 0) & (
-        features["words properNoun"] == 0
-    )
+    known = features["pivots source known"] + features["pivots target known"] > 0
+    further = pivoted & known & (features["words properNoun"] == 0)
     sparse = shape == "one pivot"
     doubt = np.select([further, pivoted], [trust.further, trust.one_pivot if sparse else trust.pivoted], 1)
     doubt *= np.where(examples.certain, 1, np.where(pivoted & sparse, 0, trust.one_word))
@@ -51,8 +52,9 @@ def fit_network(examples: Sequence[Examples], names: Sequence[str] | None = None
     mirror = mirrored(names)
     rows[::2] = rows[::2][:, mirror]
     lowest, highest = np.minimum(rows.min(0), rows.min(0)[mirror]), np.maximum(rows.max(0), rows.max(0)[mirror])
-    hidden, epochs = ((96, 48), 6) if len(rows) > 500_000 else ((32, 16), 12) if len(rows) > 20_000 else ((16,), 40)
-    classifier = fit(rows, right, weights[used] / weights[used].mean(), hidden=hidden, epochs=epochs)
+    hidden, epochs = ((96, 48), 8) if len(rows) > 500_000 else ((32, 16), 12) if len(rows) > 20_000 else ((16,), 40)
+    decay = DECAY * min(len(rows) / 50_000, 1)  # Few rows go in small batches, where the same decay weighs more.
+    classifier = fit(rows, right, weights[used] / weights[used].mean(), hidden=hidden, epochs=epochs, decay=decay)
     return Network(names, _rounded(lowest), _rounded(highest), classifier)
 
 

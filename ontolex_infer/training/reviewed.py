@@ -8,12 +8,13 @@ from ontolex_infer.graph.graph import LanguagePair, TranslationGraph, edge_keys
 from ontolex_infer.infer.learned.candidates import Survey
 from ontolex_infer.infer.learned.evidence import evidence
 from ontolex_infer.infer.learned.model import Network
+from ontolex_infer.infer.learned.scoring import score_candidates
 from ontolex_infer.infer.limits import without_hubs
 from ontolex_infer.review.verdicts import Verdicts
 from ontolex_infer.training.examples import Examples, sample
 
 DECISIONS_A_DICTIONARY = 500  # This many decisions count as much as a whole hidden dictionary.
-PRIOR_SHARE = 0.2  # And this is what the prior counts for, so it gives way as decisions grow in number.
+PRIOR_SHARE = 0.05  # And this is what the prior counts for, so it gives way as decisions grow in number.
 
 
 def reviewed_examples(
@@ -32,7 +33,7 @@ def reviewed_examples(
         features, candidates = evidence(survey, found), edge_keys(found.sources, found.targets)
         unknown = found.known == 0
         rows = np.flatnonzero(np.isin(candidates, keys) & unknown)
-        scores = prior.predict(features)
+        scores = score_candidates(survey, found, features, prior)["score"].to_numpy()
         drawn = np.random.default_rng(0).random(len(scores)) < scores
         assumed = sample(features, drawn, np.full(len(scores), 2), np.where(scores > 0.02, 1, 0.1) * unknown)
         if len(rows) and assumed:

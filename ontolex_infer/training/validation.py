@@ -12,8 +12,8 @@ from ontolex_infer.graph.records import to_rows
 from ontolex_infer.infer.learned.candidates import Survey
 from ontolex_infer.infer.learned.evidence import evidence
 from ontolex_infer.infer.learned.model import THRESHOLD, Model
+from ontolex_infer.infer.learned.scoring import score_candidates
 from ontolex_infer.infer.limits import without_hubs
-from ontolex_infer.infer.method import scored_pairs
 from ontolex_infer.infer.selection import new_candidates
 
 
@@ -23,7 +23,7 @@ def predictions(graph: TranslationGraph, gold: Gold, models: Mapping[str, Model]
     found = survey.candidates(gold.source, gold.target)
     features = evidence(survey, found)
     for name, model in models.items():
-        scored = scored_pairs(found.sources, found.targets, model.network.predict(features))
+        scored = score_candidates(survey, found, features, model.network)
         scored = new_candidates(
             survey.without_repeats(scored, gold.source, gold.target), graph, gold.source, gold.target
         )

@@ -12,12 +12,14 @@ from ontolex_infer.infer.classifier import Floats
 from ontolex_infer.infer.learned.parts_of_speech import KINDS, UNTAGGED, PartsOfSpeech, join_twins
 from ontolex_infer.infer.learned.routes import Router, Routes
 from ontolex_infer.infer.learned.spelling import KEY_BITS, Spellings, sorted_neighbours
-from ontolex_infer.infer.learned.walks import Bundles, Keys, Route, distinct, pair_keys, pairs_of, walk
+from ontolex_infer.infer.learned.walks import Bundles, Keys, Route, distinct, pair_keys, pairs_of, run_openings, walk
 from ontolex_infer.infer.selection import without_pairs
+from ontolex_infer.workers import in_threads
 
 LEAST_LIKENESS = 0.66
 LEAST_CHANCE = 0.0213  # Of a random walk from either end. No simple fraction, so that rounding cannot tip it.
 FEW = 0.05  # A greater share of a language's words has most of the others as rivals.
+SAMPLE = 1000
 
 Tally = dict[str, Floats]
 
@@ -58,9 +60,10 @@ class Survey:
             wanted = self._reach(source, target, np.unique(headwords))
             starts = self._reach(target, source, wanted)
         routes = self.router.routes(source, target)
-        found = {
-            name: self._tally(starts, route, name in ("short", "long")) for name, route in routes._asdict().items()
-        }
+        tallied = in_threads(
+            lambda route: self._tally(starts, route, route is routes.short or route is routes.long), routes
+        )
+        found = dict(zip(routes._fields, tallied, strict=True))
         known = self._known(starts, target)
         alike = self._alike(source, target, starts)
         keys = distinct(np.concatenate([known, alike, *(joined for joined, _ in found.values())]))
@@ -77,6 +80,16 @@ class Survey:
         settled = np.ones(len(keys), bool) if wanted is None else np.isin(targets, wanted)
         return Candidates(source, target, sources, targets, settled, is_known, tallies, routes)
 
+    def joined_share(self, source: str, target: str) -> float:
+        """In a sample of the better served language's words, the share that a short walk takes to the other."""
+        shares = []
+        for one, other in ((source, target), (target, source)):
+            span = self.graph.spans[one]
+            sample = np.arange(span.start, span.stop, (span.stop - span.start) // SAMPLE + 1, dtype=np.int32)
+            batches = walk(sample, self.router.routes(one, other).short, self.graph.language_codes)
+            shares.append(sum(np.count_nonzero(run_openings(walks.start)) for walks in batches) / len(sample))
+        return float(max(shares))
+
     def without_repeats(self, scored: pl.DataFrame, source: str, target: str) -> pl.DataFrame:
         """Without the pairs that only restate a known translation under other parts of speech."""
         if self.graph is self._given:
@@ -89,7 +102,7 @@ class Survey:
         return process.cpdist(*words, scorer=distance.Indel.normalized_similarity, dtype=np.float32)
 
     def _may_pair(self, first: Ids, second: Ids) -> Mask:
-        return self.pos.agree(first, second) & self.standing[first] & self.standing[second]
+        return np.asarray(self.pos.agree(first, second) & self.standing[first] & self.standing[second])
 
     def _reach(self, source: str, target: str, starts: Ids) -> Ids:
         """The words that these have as candidates. Every route is another's reverse, so it also works backwards."""
@@ -105,8 +118,8 @@ class Survey:
             walks = bundles.walks
             strength = 1 / np.sqrt(walks.forward * walks.backward)
             tally = {
-                "source chance": bundles.total(1 / walks.forward),
-                "target chance": bundles.total(1 / walks.backward),
+                "source chance": bundles.total(np.reciprocal(walks.forward)),
+                "target chance": bundles.total(np.reciprocal(walks.backward)),
                 "strength": bundles.total(strength),
                 "best": bundles.best(strength),
             }

@@ -4,7 +4,7 @@ A feature's name begins with its group, which is what an ablation leaves out. Sw
 name gives the same feature seen from the other language. Counts are on a log scale.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from ontolex_infer.graph.graph import Ids
 from ontolex_infer.infer.classifier import Floats, Rivals
 from ontolex_infer.infer.learned.candidates import Candidates, Survey
 from ontolex_infer.infer.learned.parts_of_speech import KINDS, PROPER_NOUN, UNTAGGED
+from ontolex_infer.workers import in_threads
 
 Features = dict[str, Floats]
 Named = Iterator[tuple[str, np.ndarray]]
@@ -42,8 +43,12 @@ def _sides(sources: Ids, targets: Ids) -> list[Side]:
 
 def evidence(survey: Survey, found: Candidates) -> Features:
     sides = _sides(found.sources, found.targets)
-    groups = (_walks, _stems, _spelling, _pivots, _words)
-    return {name: np.asarray(values, np.float32) for group in groups for name, values in group(survey, found, sides)}
+
+    def gather(group: Callable[[Survey, Candidates, list[Side]], Named]) -> Features:
+        return {name: np.asarray(values, np.float32) for name, values in group(survey, found, sides)}
+
+    groups = in_threads(gather, (_walks, _stems, _spelling, _pivots, _words))
+    return {name: values for features in groups for name, values in features.items()}
 
 
 def _walks(survey: Survey, found: Candidates, sides: list[Side]) -> Named:

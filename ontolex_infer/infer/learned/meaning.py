@@ -20,6 +20,7 @@ Vectors = Callable[[Survey, Ids], Matrix]
 NEIGHBOURS = 4
 PAIRS_AT_ONCE = 4096
 SURE = 0.9
+FALL = 0.3  # A low cosine may only mean that the encoder does not know a word, so a score falls by this share.
 ASSUMED_COSINES = 0.85, 0.45  # Of right pairs and of unrelated ones, where the graph has too few to tell.
 
 
@@ -27,7 +28,10 @@ def revise(
     survey: Survey, source: str, target: str, scored: pl.DataFrame, vectors: Vectors, network: Network
 ) -> pl.DataFrame:
     sources, targets, features = meaning_evidence(survey, source, target, scored, vectors)
-    revised = scored_pairs(sources, targets, network.predict(features))
+    before, after = features["score"], _logit(network.predict(features))
+    falls = (after < before) & (features["new"] == 0)
+    after = np.where(falls, before + FALL * (after - before), after)
+    revised = scored_pairs(sources, targets, 1 / (1 + np.exp(-after)))
     return pl.concat([revised, scored.join(revised, on=["source", "target"], how="anti")])
 
 
@@ -65,7 +69,7 @@ def meaning_evidence(
 
     closeness = scaled(cosines)
     features = {
-        "score": np.log((scores + 1e-4) / (1 + 1e-4 - scores)),
+        "score": _logit(scores),
         "new": (scores == 0).astype(np.float32),
         "closeness": closeness,
         "likeness": survey.likeness(sources, targets),
@@ -84,6 +88,10 @@ def meaning_evidence(
             f"{side} degree": np.log1p(np.diff(survey.graph.adjacency.indptr)[ids].astype(np.float32)),
         }
     return sources, targets, features
+
+
+def _logit(scores: Floats) -> Floats:
+    return np.asarray(np.log((scores + 1e-4) / (1 + 1e-4 - scores)), np.float32)
 
 
 def _neighbours(queries: Matrix, classes: Ids, keys: Matrix, key_classes: Ids) -> tuple[Ids, Matrix]:

@@ -9,7 +9,8 @@ from ontolex_infer.infer.learned.candidates import Survey
 from ontolex_infer.infer.learned.evidence import evidence
 from ontolex_infer.infer.learned.meaning import encoded_by, revise
 from ontolex_infer.infer.learned.model import FOR_ENCODERS, SHIPPED, THRESHOLD, read_model
-from ontolex_infer.infer.method import Method, Scorer, scored_pairs
+from ontolex_infer.infer.learned.scoring import score_candidates
+from ontolex_infer.infer.method import Method, Scorer
 
 
 class Learned(Method):
@@ -38,8 +39,7 @@ class Learned(Method):
             if unknown := set(self.model.network.features) - set(features):
                 problem = f'it needs evidence that this program lacks ("{min(unknown)}"). Train the model again.'
                 raise InputError(self.options.model, problem)
-            scored = scored_pairs(found.sources, found.targets, self.model.network.predict(features))
-            scored = scored.filter(found.settled)
+            scored = score_candidates(survey, found, features, self.model.network)
             if encoder and self.reviser:
                 scored = revise(survey, source, target, scored, encoded_by(encoder), self.reviser.network)
             return survey.without_repeats(scored, source, target)

@@ -12,13 +12,14 @@ from ontolex_infer.errors import InputError
 from ontolex_infer.files import StrPath, reading, replacing
 from ontolex_infer.graph.graph import LanguagePair
 from ontolex_infer.infer.classifier import Classifier, Floats
+from ontolex_infer.workers import in_threads
 
 FORMAT = "ontolex-infer model"
 VERSION = 1
 SHIPPED = Path(__file__).with_name("model.json")
 FOR_ENCODERS = Path(__file__).with_name("encoder-model.json")
-THRESHOLD = 0.4
-ROWS_AT_ONCE = 1 << 14
+THRESHOLD = 0.38
+ROWS_AT_ONCE = 1 << 13
 
 
 def mirrored(names: Sequence[str]) -> list[int]:
@@ -42,14 +43,14 @@ class Network(NamedTuple):
     def predict(self, features: Mapping[str, Floats]) -> Floats:
         """The mean of both directions, so that it does not matter which language is the source."""
         columns, mirror = [features[name] for name in self.features], mirrored(self.features)
-        scores = np.empty(len(columns[0]), np.float32)
-        for start in range(0, len(scores), ROWS_AT_ONCE):
-            rows = slice(start, start + ROWS_AT_ONCE)
-            block = np.stack([column[rows] for column in columns])
+
+        def scores(start: int) -> Floats:
+            block = np.stack([column[start : start + ROWS_AT_ONCE] for column in columns])
             # A network's guesses beyond what it has seen are wild.
             np.clip(block, self.lowest[:, None], self.highest[:, None], out=block)
-            scores[rows] = (self.classifier.predict(block.T) + self.classifier.predict(block[mirror].T)) / 2
-        return scores
+            return (self.classifier.predict(block.T) + self.classifier.predict(block[mirror].T)) / 2
+
+        return np.concatenate(list(in_threads(scores, range(0, max(len(columns[0]), 1), ROWS_AT_ONCE))))
 
     def to_data(self) -> dict[str, Any]:
         ranges = zip(self.features, self.lowest.tolist(), self.highest.tolist(), strict=True)

@@ -75,4 +75,4 @@ def _share_a_dictionary(graph: TranslationGraph, first: Ids, second: Ids) -> NDA
     for side, ids in enumerate((first, second)):
         edges = graph.adjacency[ids].tocoo()
         reached[side, edges.row, graph.language_codes[edges.col]] = True
-    return np.asarray(reached.all(axis=0).any(axis=1))
+    return np.asarray((reached[0] & reached[1]).any(axis=1))

@@ -1,7 +1,7 @@
 """Walks from word to word, and what they say of the pairs that they join."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,8 +80,9 @@ class Walks(NamedTuple):
     forward: Floats
     backward: Floats
 
-    def take(self, rows: Places | slice) -> Self:
-        return self._make(column[rows] for column in self)
+    def take(self, rows: Places | slice) -> "Walks":
+        columns: list[Any] = [column[rows] for column in self]
+        return Walks(*columns)
 
 
 def walk(starts: Ids, route: Route, language_codes: Ids) -> Iterator[Walks]:
