@@ -22,7 +22,7 @@ import ontolex_infer as oi
 from ontolex_infer.evaluation.gold import Gold, dictionary_as_gold, read_gold
 from ontolex_infer.evaluation.measures import judge
 from ontolex_infer.evaluation.report import Report, Result, result_of
-from ontolex_infer.infer.learned.model import SHIPPED, THRESHOLD, Model
+from ontolex_infer.infer.learned.model import SHIPPED, THRESHOLD, Model, read_model
 from ontolex_infer.training.validation import predictions, results
 
 MEASURES = ("precision", "source_precision", "recall", "f1")
@@ -95,7 +95,7 @@ def ship(course: Course) -> None:
 
 def ablate(course: Course) -> None:
     graph, scores = course.graph, {}
-    names = course.model_without(None).network.features
+    names = read_model().network.features
     groups = ["nothing", *dict.fromkeys(name.split()[0] for name in names)]
     for half in (list(graph.dictionaries)[start::2] for start in (0, 1)):
         cases = [case for case in course.cases if case.pair not in half]

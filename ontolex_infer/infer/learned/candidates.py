@@ -19,7 +19,7 @@ from ontolex_infer.workers import in_threads
 LEAST_LIKENESS = 0.66
 LEAST_CHANCE = 0.0213  # Of a random walk from either end. No simple fraction, so that rounding cannot tip it.
 FEW = 0.05  # A greater share of a language's words has most of the others as rivals.
-SAMPLE = 1000
+SAMPLE = 1000  # Words enough to tell how well two languages are joined.
 
 Tally = dict[str, Floats]
 

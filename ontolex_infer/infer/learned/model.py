@@ -18,7 +18,7 @@ FORMAT = "ontolex-infer model"
 VERSION = 1
 SHIPPED = Path(__file__).with_name("model.json")
 FOR_ENCODERS = Path(__file__).with_name("encoder-model.json")
-THRESHOLD = 0.38
+THRESHOLD = 0.4
 ROWS_AT_ONCE = 1 << 13
 
 
