@@ -1,6 +1,6 @@
 """The pairs worth judging: those that a route joins, and those that are spelled alike."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +49,7 @@ class Survey:
         self.standing = (np.diff(self.graph.adjacency.indptr) > 0) | (np.diff(graph.adjacency.indptr) == 0)
         self.spellings = Spellings(graph.words["folded"])
         self.router = Router(self.graph, self.spellings)
-        self._alphabetical = lru_cache(maxsize=64)(self._sort)
+        self._alphabetical = lru_cache(maxsize=64)(partial(_alphabetical, graph, self.pos.classes, self.spellings.keys))
 
     def candidates(self, source: str, target: str, headwords: Ids | None = None) -> Candidates:
         """Given headwords, only the candidates that their scores depend on: their own, and their rivals'."""
@@ -154,9 +154,10 @@ class Survey:
         first, second = pairs_of(keys)
         return keys[(self.likeness(first, second) >= LEAST_LIKENESS) & (self.spellings.lengths[first] > 0)]
 
-    def _sort(self, language: str, by_class: bool) -> tuple[Ids, Keys]:
-        span = self.graph.spans[language]
-        classes = np.minimum(self.pos.classes[span], len(KINDS)).astype(np.int64)
-        keys = self.spellings.keys[span] | classes * by_class << KEY_BITS
-        order = np.argsort(keys, kind="stable")
-        return (order + span.start).astype(np.int32), keys[order]
+
+def _alphabetical(graph: TranslationGraph, classes: Ids, keys: Keys, language: str, by_class: bool) -> tuple[Ids, Keys]:
+    """A language's words in the order of their spelling, maybe class by class, with keys that sort the same way."""
+    span = graph.spans[language]
+    keys = keys[span] | np.minimum(classes[span], len(KINDS)).astype(np.int64) * by_class << KEY_BITS
+    order = np.argsort(keys, kind="stable")
+    return (order + span.start).astype(np.int32), keys[order]

@@ -1,6 +1,6 @@
 """The routes that may lead from a word to its translation in another language."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -58,10 +58,10 @@ class Router:
             log.info(
                 "Every shared pivot counts; longer paths use each pair's %d best languages.", MOST_DETOUR_LANGUAGES
             )
-        self._bounds, self._forward, self._backward = bounds, forward, backward
         self._translations = _steps(bounds, words, forward, backward)
         self._cognates, self._relatives = spellings.stem_steps(graph.language_codes)
-        self._into = lru_cache(maxsize=16)(self._steps_into)
+        # No bound method, as a cycle would keep a hidden dictionary's arrays alive long after their use.
+        self._into = lru_cache(maxsize=16)(partial(_steps_into, graph, self._translations, forward, backward))
         self._sizes = np.zeros((len(graph.spans),) * 2)
         self.codes = {language: code for code, language in enumerate(graph.spans)}
         for (first, second), size in graph.dictionaries.items():
@@ -98,15 +98,6 @@ class Router:
         counts[self.graph.language_codes[others[places]], rows] = self._fans[places]
         return counts
 
-    def _steps_into(self, language: str) -> Steps:
-        span = self.graph.spans[language]
-        bounds = self._bounds[span.start : span.stop + 1]
-        places = np.arange(bounds[0], bounds[-1], dtype=np.int32)
-        shape = span.stop - span.start, len(self.graph.words)
-        turned = sparse.csr_array((places, self._translations.words[places], bounds - bounds[0]), shape).tocsc()
-        words = (turned.indices + span.start).astype(np.int32)
-        return _steps(turned.indptr, words, self._backward[turned.data], self._forward[turned.data])
-
     def _distances(self, language: int, avoided: int) -> NDArray[np.float64]:
         """The fewest dictionaries from a language to each one, without passing through `avoided`."""
         distances = np.full(len(self.codes), np.inf)
@@ -123,6 +114,17 @@ class Router:
         best = languages.copy()
         best[order[MOST_DETOUR_LANGUAGES:]] = False
         return best
+
+
+def _steps_into(graph: TranslationGraph, steps: Steps, forward: Floats, backward: Floats, language: str) -> Steps:
+    """The steps that end in one language: those that leave it, turned round."""
+    span = graph.spans[language]
+    bounds = steps.starts[span.start : span.stop + 1]
+    places = np.arange(bounds[0], bounds[-1], dtype=np.int32)
+    shape = span.stop - span.start, len(graph.words)
+    turned = sparse.csr_array((places, steps.words[places], bounds - bounds[0]), shape).tocsc()
+    words = (turned.indices + span.start).astype(np.int32)
+    return _steps(turned.indptr, words, backward[turned.data], forward[turned.data])
 
 
 def _steps(bounds: NDArray[np.integer], words: Ids, forward: Floats, backward: Floats) -> Steps:
