@@ -85,6 +85,13 @@ def commands(inputs: Inputs, yardstick: float) -> None:
         out, result = inputs.out, inputs.out / f"{source.stem}-result.ttl"
         path, (first, second), english = repr(str(source)), pair, f"vectors={{'en': {str(vectors)!r}}}"
         gold = out / "gold.csv"
+        # Training takes minutes for a dozen dictionaries, so of FreeDict it gets three.
+        lessons = [
+            str(each)
+            for each in (
+                [source / f"{name}.tsv.gz" for name in ("de-ru", "de-sv", "sv-ru")] if source.is_dir() else [source]
+            )
+        ]
         cost_of(*COMMAND, "convert", source, "--source", first, "--target", second, "-o", gold)
         yield "inspect", [source], f"oi.inspect({path})"
         yield (
@@ -113,7 +120,7 @@ def commands(inputs: Inputs, yardstick: float) -> None:
             [result, "--base-iri", site["base_iri"], "--license", site["license"], "-o", out / "site"],
             f"oi.publish({str(result)!r}, output={str(out / 'site')!r}, **{site!r})",
         )
-        yield "train", [source, "-o", out / "model.json"], f"oi.train({path})"
+        yield "train", [*lessons, "-o", out / "model.json"], f"oi.train({lessons!r})"
 
     def both(name: str, arguments: list[object], call: str) -> list[float]:
         costs = (

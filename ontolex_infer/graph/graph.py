@@ -154,7 +154,7 @@ class TranslationGraph:
         start, stop = (bisect_left(self.edges[:, 0], at) for at in (self.spans[low].start, self.spans[low].stop))
         rows: Ids = self.edges[start:stop]
         rows = rows[(rows[:, 1] >= self.spans[high].start) & (rows[:, 1] < self.spans[high].stop)]
-        return rows if low == source else np.fliplr(rows)
+        return np.asarray(rows if low == source else rows[:, ::-1])
 
     def same_pos(self, sources: Ids, targets: Ids) -> Mask:
         """Which pairs agree in part of speech. A word without one agrees with any."""
@@ -216,5 +216,6 @@ def row_keys(pairs: Ids) -> NDArray[np.int64]:
 
 
 def distinct_edges(pairs: Ids) -> Ids:
-    keys = pl.Series(row_keys(pairs)).sort().unique(maintain_order=True).to_numpy()
-    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32)
+    keys = np.sort(row_keys(pairs))
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    return np.column_stack([(keys >> 32).astype(np.int32), keys.astype(np.int32)])

@@ -15,7 +15,7 @@ class Listing(NamedTuple):
 
 _PROJECTION_OPTIONS = ("vectors", "encoder", "neighbours", "extensions")
 METHODS = {
-    "learned": Listing("learned.method", "Learned", ("model", "vectors", "encoder")),
+    "learned": Listing("learned.method", "Learned", ("model", "encoder")),
     "otic": Listing("pivoting", "Otic", ("pivot",)),
     "paths": Listing("pivoting", "Paths", ("pivot",)),
     "projection": Listing("projection", "Projection", _PROJECTION_OPTIONS),

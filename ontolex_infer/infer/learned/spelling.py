@@ -35,7 +35,7 @@ class Spellings:
             text = text.replace(digraph, letter)
         letters = np.frombuffer(text.translate(_ALIKE, _SILENT), np.uint8)
         text = letters[run_openings(letters) | (letters < ord("a"))].tobytes()
-        self.softened = pl.Series([text[1:-1].decode()]).str.split("\n").explode()
+        self.softened = pl.read_lines(text[1:]).to_series()
         letters = np.frombuffer(text + bytes(SORTED_LETTERS), np.uint8)
         breaks = np.flatnonzero(letters == ord("\n"))
         self.lengths = np.diff(breaks) - 1

@@ -84,8 +84,9 @@ def _with_pos(words: pl.DataFrame, relations: Relations) -> pl.DataFrame:
     """The one stated part of speech; else the one in the IRI; else the first of those stated, or Apertium's tag."""
     stated = relation(relations, "entry_pos")
     stated = stated.with_columns(pos=map_distinct(stated["pos"], lambda pos: standard_pos(pos) or None)).drop_nulls()
-    stated = stated.group_by("entry").agg(pl.col("pos").min(), last=pl.col("pos").max())
-    pos = _property(words, stated.select("entry", "pos"), "pos")
+    ordered = pl.col("pos").cast(pl.Enum(stated["pos"].unique().sort()))
+    stated = stated.with_columns(ordered).group_by("entry").agg(pl.col("pos").min(), last=pl.col("pos").max())
+    pos = _property(words, stated.select("entry", "pos"), "pos").cast(pl.String)
     double = words["entry"].is_in(stated.filter(pl.col("pos") != pl.col("last"))["entry"].implode())
     doubtful = (pos.is_null() | double).arg_true()
     pos.scatter(doubtful, pos_in_iri(words["entry_iri"].gather(doubtful)).fill_null(pos.gather(doubtful)))

@@ -28,6 +28,14 @@ from ontolex_infer.workers import in_order, worker_count
 _WORTH_PROCESSES = 12 << 20  # Bytes of RDF. Starting them takes as long as parsing that.
 _WORTH_CACHING = 1 << 20
 _USUAL_COMPRESSION = 12
+# One thread each. And a worker keeps the memory that it frees, as the next slice needs the same again.
+_WORKER_SETTINGS = {
+    "POLARS_MAX_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:5000",
+}
 
 
 class _Job(NamedTuple):
@@ -112,8 +120,7 @@ def _results(work: Any, jobs: Iterable[_Job], in_parallel: bool) -> Iterator[Ite
     # Unlike multiprocessing, loky does not run the user's script again in each worker.
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    one_thread = dict.fromkeys(("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-    pool = ProcessPoolExecutor(worker_count(), initializer=_start_worker, initargs=(os.getpid(),), env=one_thread)
+    pool = ProcessPoolExecutor(worker_count(), initializer=_start_worker, initargs=(os.getpid(),), env=_WORKER_SETTINGS)
     try:
         yield in_order(pool, work, jobs)
     except BrokenProcessPool as error:

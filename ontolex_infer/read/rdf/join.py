@@ -21,10 +21,8 @@ def join_relations(relations: Relations, *, concepts: bool) -> Records:
     ends = ends.unique(["sense", "entry"])
 
     words = words_of(relations, ends["entry"].unique())
-    entries = relation(relations, "form")["entry"]
-    skipped[NO_TRANSLATION] = entries.filter(
-        ~entries.is_in(pl.concat([ends["entry"], words["node"]]).implode())
-    ).n_unique()
+    entries = relation(relations, "form").select(node="entry")
+    skipped[NO_TRANSLATION] = entries.join(words.select("node"), on="node", how="anti")["node"].n_unique()
     words = _with_notes(words, relations).with_row_index("word")
     ends = ends.join(words.select("word", entry="owner"), on="entry")
     words, ends = _without_doubtful_pos(words, ends)
@@ -42,9 +40,9 @@ def join_relations(relations: Relations, *, concepts: bool) -> Records:
 
 def _without_doubtful_pos(words: pl.DataFrame, ends: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """An end with entries of several parts of speech, such as a DBnary page, stands for the lemma with none."""
-    several = ends.filter(pl.col("sense").is_duplicated())
-    if several.is_empty():
+    if ends["sense"].n_unique() == len(ends):
         return words, ends
+    several = ends.filter(pl.col("sense").is_duplicated())
     if several["sense"].value_counts()["count"].to_numpy().max() ** 2 > limits.CONCEPT_PAIRS:
         raise Error(
             f"one entry has so many spellings that a link could make over {limits.CONCEPT_PAIRS:,} pairs. Split it."

@@ -63,6 +63,8 @@ def _from_pieces(relations: Relations) -> tuple[pl.DataFrame, Counter[str]]:
 
 def _refuse_too_many(left: pl.Series, right: pl.Series, what: str, remedy: str) -> None:
     """Refuse a join of `left` and `right` in which one key would give too many pairs."""
+    if left.n_unique() == len(left):
+        return
     sizes = [keys.filter(keys.is_duplicated()).alias("key").value_counts() for keys in (left, right)]
     pairs = (
         sizes[0].join(sizes[1], on="key").select((pl.col("count").cast(pl.Int64) * pl.col("count_right")).max()).item()

@@ -15,7 +15,7 @@ from ontolex_infer.read.rdf.parsing import open_rdf
 
 SLICEABLE = ("turtle", "ntriples", "nquads")
 SLICE_BYTES = 8 << 20
-_LONGEST_STATEMENT = 64 << 20
+_LONGEST_STATEMENT = 68 << 20
 _DIRECTIVE = re.compile(rb"\n((?:@prefix|PREFIX) [^<\n]*<[^>\n]*>(?: *\.)?|(?:@base|BASE) *<[^>\n]*>(?: *\.)?)")
 
 

@@ -54,12 +54,10 @@ def pull(quads: Iterator[Quad], queries: Queries, scope: str) -> Relations:
 
 def _pull_in_batches(quads: Iterator[Quad], queries: Queries, scope: str) -> Relations:
     patterns = {name: _patterns(text) for name, text in queries.ours.items()}
-    predicates = {predicate for each in patterns.values() for predicate, _ in each}
+    predicates = {predicate for each in patterns.values() for predicate, kind in each if not kind}
     classes = {kind for each in patterns.values() for _, kind in each if kind}
     needed = (
-        quad
-        for quad in quads
-        if (predicate := quad.predicate) in predicates and (predicate != _TYPE or quad.object in classes)
+        quad for quad in quads if (said := quad.predicate) in predicates or (said == _TYPE and quad.object in classes)
     )
     found: list[Relations] = []
     more = True

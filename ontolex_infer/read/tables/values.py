@@ -27,11 +27,8 @@ def list_values(rows: pl.DataFrame, *, still_quoted: bool, guarded: bool) -> pl.
 def tiad_values(rows: pl.DataFrame, *, still_quoted: bool) -> pl.DataFrame:
     """Cells are bare, in quotes, or Turtle terms. What they leave out may be in the entries' IRIs."""
     first = "".join(rows["source_entry"].drop_nulls().head(1)).lstrip()
-    lemmas, iris = pl.col(SIDES), pl.col(pl.String).exclude(SIDES)
-    start, end = ("<", ">") if first.startswith("<") else ('"', '"')
-    rows = with_all(rows, ["pos"]).with_columns(
-        lemmas.str.strip_chars(), iris.str.strip_chars().str.strip_prefix(start).str.strip_suffix(end)
-    )
+    lemmas, iris = pl.col(SIDES), with_all(rows, ["pos"]).select(pl.col(pl.String).exclude(SIDES))
+    rows = rows.with_columns(lemmas.str.strip_chars(), *map(_bare, iris))
     if first.startswith("<"):
         tags = [terms.language_tags(rows[side]).alias(f"{side}_language") for side in SIDES]
         rows = rows.with_columns(*tags, *(terms.values(rows[side]) for side in SIDES))
@@ -47,6 +44,12 @@ def tiad_values(rows: pl.DataFrame, *, still_quoted: bool) -> pl.DataFrame:
         if f"{side}_language" not in rows.columns:
             rows = rows.with_columns(language_in_iri(entries).alias(f"{side}_language"))
     return rows
+
+
+def _bare(iris: pl.Series) -> pl.Series:
+    """Stripping one kind of character is several times quicker, and is all that most files need."""
+    plainly_quoted = (iris.str.starts_with('"') & iris.str.ends_with('"')).all()
+    return iris.str.strip_chars('"' if plainly_quoted else '"<> \r')
 
 
 def _had_to_be_quoted(cells: pl.Expr) -> pl.Expr:
