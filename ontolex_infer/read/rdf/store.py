@@ -16,8 +16,8 @@ from ontolex_infer.read.settings import Reading
 
 # A store this small stays in the processor's cache, and fills twice as fast as one for a whole file.
 # The price is that each row of a query in queries/read must come from a single statement.
-BATCH = 6000
-_BATCHES_IN_A_TABLE = 50
+BATCH = 3000
+_BATCHES_IN_A_TABLE = 100
 _TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
 
 
@@ -65,7 +65,7 @@ def _pull_in_batches(quads: Iterator[Quad], queries: Queries, scope: str) -> Rel
         answers: dict[str, list[bytes]] = {}
         for _ in range(_BATCHES_IN_A_TABLE):
             store = Store()
-            store.extend(islice(needed, BATCH))
+            store.bulk_extend(islice(needed, BATCH))
             due = [name for name, each in patterns.items() if any(_holds(store, *pattern) for pattern in each)]
             if not (more := bool(due)):
                 break
