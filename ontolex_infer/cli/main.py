@@ -1,6 +1,7 @@
 """The `ontolex-infer` command. Each subcommand imports its work when it runs, so that help is quick."""
 
 import atexit
+import ctypes
 import io
 import os
 import signal
@@ -51,7 +52,16 @@ def commands() -> None:
     """
 
 
+def _keep_freed_memory() -> None:
+    """By default glibc hands large arrays back to the system, and asking for them again is a tenth of a short run."""
+    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
+        trim_threshold, mmap_threshold = -1, -3
+        tune(trim_threshold, 256 << 20)
+        tune(mmap_threshold, 32 << 20)
+
+
 def main() -> None:
+    _keep_freed_memory()
     # A polite kill unwinds as Ctrl-C does, so that no half-written file stays.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

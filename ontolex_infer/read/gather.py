@@ -119,9 +119,10 @@ def _read_rdf(
         )
     relations = merge(relations for _, relations in pulled)
     pulled.clear()
+    invalid = invalid_statements(relations)
     records = join_relations(relations, concepts=reading.concepts)
     records = with_valid_iris(records) if sources.endpoints else records
-    return replace(records, skipped=records.skipped + invalid_statements(relations))
+    return replace(records, skipped=records.skipped + invalid)
 
 
 def _why_nothing(names: list[str], skipped: Counter[str]) -> str:

@@ -3,10 +3,10 @@
 import polars as pl
 
 from ontolex_infer.graph.languages import standard_language
-from ontolex_infer.graph.parts_of_speech import APERTIUM_TAG_OF_GENDER, POS_OF_APERTIUM_TAG, standard_pos
+from ontolex_infer.graph.parts_of_speech import APERTIUM_TAG_OF_GENDER, POS_OF_APERTIUM_TAG
 from ontolex_infer.graph.records import map_distinct
 from ontolex_infer.read.entry_iris import pos_in_iri
-from ontolex_infer.read.rdf.relations import Relations, relation
+from ontolex_infer.read.rdf.relations import Relations, relation, whole_form_iri
 
 _DEFAULT_RANK = 1
 _GENDERS = ["m", "f", "mf", "nt", "ut", "GD"]
@@ -35,7 +35,7 @@ def words_of(relations: Relations, owners: pl.Series) -> pl.DataFrame:
         "pos",
         "tags",
         entry="entry_iri",
-        form="form_iri",
+        form=whole_form_iri(),
     )
 
 
@@ -82,8 +82,7 @@ def _with_language(words: pl.DataFrame, relations: Relations) -> pl.DataFrame:
 
 def _with_pos(words: pl.DataFrame, relations: Relations) -> pl.DataFrame:
     """The one stated part of speech; else the one in the IRI; else the first of those stated, or Apertium's tag."""
-    stated = relation(relations, "entry_pos")
-    stated = stated.with_columns(pos=map_distinct(stated["pos"], lambda pos: standard_pos(pos) or None)).drop_nulls()
+    stated = relation(relations, "entry_pos").drop_nulls()
     ordered = pl.col("pos").cast(pl.Enum(stated["pos"].unique().sort()))
     stated = stated.with_columns(ordered).group_by("entry").agg(pl.col("pos").min(), last=pl.col("pos").max())
     pos = _property(words, stated.select("entry", "pos"), "pos").cast(pl.String)

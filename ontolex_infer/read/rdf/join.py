@@ -13,17 +13,22 @@ NO_FORM = "links to entries that have no written form here"
 
 
 def join_relations(relations: Relations, *, concepts: bool) -> Records:
+    """It empties `relations` as it goes, since they are most of a large run's memory."""
     links, skipped = links_of(relations, concepts=concepts)
+    for name in [name for name in relations if name.startswith(("link", "translation"))]:
+        del relations[name]
     links = links.with_row_index("link")
-    senses = relation(relations, "sense")
     ends = pl.concat([links["from"], links["to"]]).unique().to_frame("sense")
-    ends = ends.join(senses, on="sense", how="left").with_columns(entry=pl.coalesce("entry", "sense"))
+    ends = ends.join(relation(relations, "sense"), on="sense", how="left").with_columns(
+        entry=pl.coalesce("entry", "sense")
+    )
     ends = ends.unique(["sense", "entry"])
 
     words = words_of(relations, ends["entry"].unique())
     entries = relation(relations, "form").select(node="entry")
     skipped[NO_TRANSLATION] = entries.join(words.select("node"), on="node", how="anti")["node"].n_unique()
     words = _with_notes(words, relations).with_row_index("word")
+    relations.clear()
     ends = ends.join(words.select("word", entry="owner"), on="entry")
     words, ends = _without_doubtful_pos(words, ends)
 

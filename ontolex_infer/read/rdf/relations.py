@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ontolex_infer.graph.parts_of_speech import standard_pos
+from ontolex_infer.graph.records import map_distinct
 from ontolex_infer.read.rdf import terms
 
 Relations = dict[str, pl.DataFrame]
@@ -78,6 +80,10 @@ def to_relations(rows: pl.DataFrame, *, query: str, scope: str, link_iris: bool)
         relation = pl.DataFrame([converted(column) for column in raw])
         kept = _IRIS_KEPT | (_LINK_IRIS_KEPT if link_iris else {})
         relation = relation.with_columns(terms.iris(raw[each]).alias(f"{each}_iri") for each in kept.get(name, ()))
+        if name == "form":
+            relation = relation.with_columns(form_iri=_shortened(relation["form_iri"], relation["entry_iri"]))
+        if name == "entry_pos":
+            relation = relation.with_columns(map_distinct(relation["pos"], lambda pos: standard_pos(pos) or None))
         if name == "text":
             relation = relation.with_columns(tag=terms.language_tags(raw["string"]))
         if name == "link_target":
@@ -88,6 +94,16 @@ def to_relations(rows: pl.DataFrame, *, query: str, scope: str, link_iris: bool)
                 texts = {"form": node(strings), "string": terms.values(strings), "tag": terms.language_tags(strings)}
                 found.append({"text": pl.DataFrame(texts)})
     return found
+
+
+def _shortened(forms: pl.Series, entries: pl.Series) -> pl.Series:
+    """A form's IRI is mostly its entry's and a little more, so + stands for the entry's. It saves a fifth of memory."""
+    return ("+" + forms.str.strip_prefix(entries)).zip_with(forms.str.starts_with(entries).fill_null(False), forms)
+
+
+def whole_form_iri() -> pl.Expr:
+    form = pl.col("form_iri")
+    return pl.when(form.str.starts_with("+")).then(pl.col("entry_iri") + form.str.strip_prefix("+")).otherwise(form)
 
 
 def merge(parts: Iterable[Relations]) -> Relations:
