@@ -1,7 +1,6 @@
 """The `ontolex-infer` command. Each subcommand imports its work when it runs, so that help is quick."""
 
 import atexit
-import ctypes
 import io
 import os
 import signal
@@ -52,16 +51,9 @@ def commands() -> None:
     """
 
 
-def _keep_freed_memory() -> None:
-    """By default glibc hands large arrays back to the system, and asking for them again is a tenth of a short run."""
-    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
-        trim_threshold, mmap_threshold = -1, -3
-        tune(trim_threshold, 256 << 20)
-        tune(mmap_threshold, 32 << 20)
-
-
 def main() -> None:
-    _keep_freed_memory()
+    # By default polars hands freed memory back within a second, and asking for it again slows a short run by a tenth.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:2500")
     # A polite kill unwinds as Ctrl-C does, so that no half-written file stays.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
