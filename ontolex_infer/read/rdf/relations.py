@@ -81,7 +81,7 @@ def to_relations(rows: pl.DataFrame, *, query: str, scope: str, link_iris: bool)
         kept = _IRIS_KEPT | (_LINK_IRIS_KEPT if link_iris else {})
         relation = relation.with_columns(terms.iris(raw[each]).alias(f"{each}_iri") for each in kept.get(name, ()))
         if name == "form":
-            relation = relation.with_columns(form_iri=_shortened(relation["form_iri"], relation["entry_iri"]))
+            relation = relation.with_columns(form_iri=_short_form_iri())
         if name == "entry_pos":
             relation = relation.with_columns(map_distinct(relation["pos"], lambda pos: standard_pos(pos) or None))
         if name == "text":
@@ -96,9 +96,10 @@ def to_relations(rows: pl.DataFrame, *, query: str, scope: str, link_iris: bool)
     return found
 
 
-def _shortened(forms: pl.Series, entries: pl.Series) -> pl.Series:
-    """A form's IRI is mostly its entry's and a little more, so + stands for the entry's. It saves a fifth of memory."""
-    return ("+" + forms.str.strip_prefix(entries)).zip_with(forms.str.starts_with(entries).fill_null(False), forms)
+def _short_form_iri() -> pl.Expr:
+    """A form's IRI is mostly its entry's and a little more, so to save memory + stands for the entry's."""
+    form, entry = pl.col("form_iri"), pl.col("entry_iri")
+    return pl.when(form.str.starts_with(entry)).then("+" + form.str.strip_prefix(entry)).otherwise(form)
 
 
 def whole_form_iri() -> pl.Expr:
