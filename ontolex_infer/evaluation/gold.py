@@ -9,7 +9,7 @@ import polars as pl
 from ontolex_infer.errors import Error
 from ontolex_infer.graph.graph import LanguagePair, TranslationGraph, row_keys
 from ontolex_infer.graph.records import SIDES, to_rows
-from ontolex_infer.read.gather import checksums_of, gather, log_skipped
+from ontolex_infer.read.gather import read_records
 from ontolex_infer.read.settings import Reading
 from ontolex_infer.read.sources import Inputs, find_sources
 
@@ -52,9 +52,7 @@ def read_pairs(
 ) -> dict[LanguagePair, pl.DataFrame]:
     """The rows of each language pair in a file, with any score and weight, in `direction` or else the file's own."""
     settings = Reading(**reading)
-    sources = find_sources(inputs, settings.format)
-    records, _ = gather(sources, settings, checksums_of(sources, settings))
-    log_skipped(records.skipped)
+    records, _ = read_records(find_sources(inputs, settings.format), settings)
     groups = to_rows(records.words, records.links).partition_by("source_language", "target_language", as_dict=True)
     flip = {
         name: name.replace(side, other) for side, other in (SIDES, SIDES[::-1]) for name in _COLUMNS if side in name

@@ -84,6 +84,13 @@ def gather(sources: Sources, reading: Reading, checksums: Mapping[Path, str]) ->
     return Gathered(records, origins)
 
 
+def read_records(sources: Sources, reading: Reading) -> Gathered:
+    """For work that needs the links as they are stated, and not the merged graph."""
+    gathered = gather(sources, reading, checksums_of(sources, reading))
+    log_skipped(gathered.records.skipped)
+    return gathered
+
+
 def log_skipped(skipped: Mapping[str, int]) -> None:
     for reason, count in skipped.items():
         progress.log.info("Skipped %s: %s.", reason, f"{count:,}")

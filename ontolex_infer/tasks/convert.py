@@ -14,7 +14,7 @@ from ontolex_infer.files import StrPath, refuse_overwriting
 from ontolex_infer.formats import FORMATS, output_format
 from ontolex_infer.graph.graph import WORD_DETAILS, WORD_KEY
 from ontolex_infer.graph.records import LINK_IRIS, SIDES, Records, with_all
-from ontolex_infer.read.gather import checksums_of, gather, log_skipped
+from ontolex_infer.read.gather import log_skipped, read_records
 from ontolex_infer.read.rdf.parsing import quads_of
 from ontolex_infer.read.settings import Reading
 from ontolex_infer.read.sources import Inputs, Sources, find_sources, quads_in
@@ -88,8 +88,7 @@ def _with_numbered_blanks(quads: Iterable[Quad], prefix: str) -> Iterator[Quad]:
 
 
 def _dictionary(sources: Sources, reading: Reading, base: str) -> Dictionary:
-    records, origins = gather(sources, replace(reading, link_iris=True), checksums_of(sources, reading))
-    log_skipped(records.skipped)
+    records, origins = read_records(sources, replace(reading, link_iris=True))
     words, links = _distinct(records)
     if reading.trust_scored:
         links = links.with_columns(score=pl.lit(None, pl.Float64))
